@@ -1,0 +1,1 @@
+"""Structures, potentials, relaxation and batches of work. Units are eV, Å and radians."""

@@ -1,0 +1,1 @@
+"""Many independent tasks: isolated from each other, stored as they finish, resumable."""

@@ -1,0 +1,156 @@
+"""Spread tasks over workers with Dask, and store each result as it arrives."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Self, TypeVar, get_type_hints
+
+from dask.threaded import get as run_graph
+from tqdm import tqdm
+
+from ostwald_core.batch.encoding import decode, encode, key_of
+from ostwald_core.batch.isolation import Failure, Finished, IsolatedProcess
+from ostwald_core.batch.store import Store
+from ostwald_core.calculation import Calculation, Status
+from ostwald_core.errors import require
+from ostwald_core.potentials.dftbplus_process import SCRATCH_VARIABLE
+
+T = TypeVar("T")
+Arguments = tuple[Any, ...]
+
+# When this many tasks have failed and none has succeeded, the engine is at fault.
+GIVE_UP_AFTER = 10
+# Faults of the moment are not stored, so that the same command tries them again.
+RETRIED = (Status.CALCULATOR_ERROR, Status.TIMEOUT)
+BAR = "{desc}: {percentage:3.0f}%|{bar:20}| {elapsed} gone, {remaining} left{postfix}"
+
+
+class Batch:
+    """Use in a `with` block: leaving it, by Ctrl-C too, kills every process it started."""
+
+    def __init__(
+        self, folder: Path, workers: int = 1, timeout_s: float = 3600, progress: bool = False
+    ) -> None:
+        require(workers >= 1, "workers must be at least 1")
+        require(0 < timeout_s <= 2e6, "timeout_s must be positive, and at most 2,000,000")
+        self.workers, self.timeout_s, self.progress = workers, timeout_s, progress
+        self.computed = 0  # tasks that ran, rather than being found in the store
+        self.gradient_calls = 0
+        self.stage_cpu_seconds: dict[str, float] = {}  # by title, stored tasks included
+        self.reused_cpu_seconds = 0.0  # what the tasks found in the store had cost
+        self._counted: set[str] = set()
+        self._resources = ExitStack()
+        self.store = self._resources.enter_context(Store(folder / "store"))
+        self._threads = self._resources.enter_context(ThreadPoolExecutor(workers))
+        self._scratch = folder.absolute() / "scratch"
+        self._scratch.mkdir(exist_ok=True)
+        self._processes: dict[int, IsolatedProcess] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def map(
+        self,
+        function: Callable[..., T],
+        items: Sequence[Arguments],
+        title: str,
+        costs: Sequence[float] | None = None,
+    ) -> list[T | Failure]:
+        """`function(*item)` for each item, in order. Its return type must be annotated.
+
+        `costs` are relative run times, for the estimate of the time left.
+        """
+        kind = get_type_hints(function)["return"]
+        keys = [key_of(function.__qualname__, item) for item in items]
+        results: dict[str, T | Failure] = {}
+        for key in keys:
+            if (record := self.store.get(key)) is not None:
+                seconds, _, encoded = record.partition(b" ")
+                self.reused_cpu_seconds += 0 if key in self._counted else float(seconds)
+                results[key] = self._accept(key, decode(encoded, kind), float(seconds), title)
+        weights = dict(zip(keys, costs or [1.0] * len(keys), strict=True))
+        pending = {key: item for key, item in zip(keys, items, strict=True) if key not in results}
+        tally = Counter(sound=len(results))
+        bar = tqdm(
+            desc=title,
+            total=sum(weights[key] for key in pending),
+            disable=not (self.progress and pending),
+            bar_format=BAR,
+            mininterval=1,
+            smoothing=0,
+        )
+
+        def run(key: str) -> None:
+            if tally["failed"] >= GIVE_UP_AFTER and not tally["sound"]:
+                results[key] = Failure(Status.NOT_ATTEMPTED, "every earlier task failed")
+                return
+            outcome = self._process().run(function, pending[key], self.timeout_s)
+            with self._lock:
+                results[key] = result = self._record(key, outcome, kind, title)
+                tally["failed" if _is_retried(result) else "sound"] += 1
+                bar.set_postfix_str(f"{len(results)} of {len(weights)}", refresh=False)
+                bar.update(weights[key])
+
+        # Dask starts independent tasks in descending order of name.
+        graph = {f"{-n % 10**9:09d}": (partial(run, key),) for n, key in enumerate(pending, 1)}
+        with bar:
+            run_graph(graph, list(graph), pool=self._threads)
+        return [results[key] for key in keys]
+
+    def _record(
+        self, key: str, outcome: Finished | Failure, kind: type[T], title: str
+    ) -> T | Failure:
+        self.computed += 1
+        if isinstance(outcome, Failure):
+            self.gradient_calls += getattr(outcome.partial, "gradient_calls", 0)
+            return outcome
+        result = decode(outcome.encoded, kind)
+        if not _is_retried(result):
+            self.store.put(key, b"%s %s" % (encode(outcome.cpu_seconds), outcome.encoded))
+        return self._accept(key, result, outcome.cpu_seconds, title)
+
+    def _accept(self, key: str, result: T, cpu_seconds: float, title: str) -> T:
+        if key not in self._counted:
+            self._counted.add(key)
+            self.gradient_calls += getattr(result, "gradient_calls", 0)
+            self.stage_cpu_seconds[title] = self.stage_cpu_seconds.get(title, 0) + cpu_seconds
+        return result
+
+    def _process(self) -> IsolatedProcess:
+        """The calling thread's process, started again if its last task killed it."""
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("the batch is closed")
+            process = self._processes.get(threading.get_ident())
+            if process is None or not process.alive:
+                if process is not None:
+                    process.close()
+                process = IsolatedProcess({SCRATCH_VARIABLE: str(self._scratch)})
+                self._processes[threading.get_ident()] = process
+            return process
+
+    def stop_workers(self) -> None:
+        """Between maps. They start again when needed."""
+        for process in self._processes.values():
+            process.close()
+        self._processes.clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._closed = True
+        for process in self._processes.values():
+            process.kill()
+        self._resources.close()
+        self.stop_workers()
+        with suppress(OSError):  # it holds the folders of failed calculations
+            self._scratch.rmdir()
+
+
+def _is_retried(result: object) -> bool:
+    return isinstance(result, Failure | Calculation) and result.status in RETRIED

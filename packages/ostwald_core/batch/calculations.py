@@ -1,0 +1,70 @@
+"""Single points and relaxations of many structures. Every structure gets a result."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ase import Atoms
+
+from ostwald_core.batch.batch import Batch
+from ostwald_core.batch.isolation import Failure
+from ostwald_core.batch.worker import checkpoint
+from ostwald_core.calculation import Calculation, Status, evaluate
+from ostwald_core.errors import EngineError
+from ostwald_core.potentials.base import Potential
+from ostwald_core.relaxation.relax import relax
+from ostwald_core.relaxation.settings import Relaxer
+
+
+def single_point(atoms: Atoms, potential: Potential) -> Calculation:
+    with potential.calculator() as calculator:
+        return Calculation(Status.OK, atoms, evaluate(atoms, calculator), gradient_calls=1)
+
+
+def relaxation(atoms: Atoms, potential: Potential, relaxer: Relaxer) -> Calculation:
+    with potential.calculator() as calculator:
+        return relax(atoms, calculator, relaxer, observe=checkpoint)
+
+
+def evaluate_all(
+    batch: Batch,
+    structures: Sequence[Atoms],
+    potential: Potential,
+    title: str = "single points",
+    costs: Sequence[float] | None = None,
+) -> list[Calculation]:
+    return calculate_all(batch, single_point, structures, (potential,), title, costs)
+
+
+def relax_all(
+    batch: Batch,
+    structures: Sequence[Atoms],
+    potential: Potential,
+    relaxer: Relaxer,
+    title: str = "relaxations",
+) -> list[Calculation]:
+    return calculate_all(batch, relaxation, structures, (potential, relaxer), title, None)
+
+
+def require_success(calculations: Sequence[Calculation], what: str) -> None:
+    """Raise, with the engine's own message, unless at least one succeeded."""
+    if not any(calculation.succeeded for calculation in calculations):
+        cause = f" {calculations[0].status}: {calculations[0].message}" if calculations else ""
+        raise EngineError(f"none of the {len(calculations)} {what} succeeded.{cause}")
+
+
+def calculate_all(
+    batch: Batch,
+    function: Callable[..., Calculation],
+    structures: Sequence[Atoms],
+    settings: tuple[object, ...],
+    title: str,
+    costs: Sequence[float] | None,
+) -> list[Calculation]:
+    results = batch.map(function, [(atoms, *settings) for atoms in structures], title, costs)
+    calculations = []
+    for atoms, result in zip(structures, results, strict=True):
+        if isinstance(result, Failure):
+            last = result.partial or Calculation(result.status, atoms.copy())
+            result = replace(last, status=result.status, message=result.message)
+        calculations.append(result)
+    return calculations

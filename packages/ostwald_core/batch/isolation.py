@@ -1,0 +1,97 @@
+"""A child process for tasks, which is killed with all it started if one crashes or hangs."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing import Pipe
+from typing import Any
+
+import cloudpickle
+
+from ostwald_core.calculation import Status
+
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A task that gave no result, with its last checkpoint."""
+
+    status: Status
+    message: str
+    partial: Any = None
+
+
+@dataclass(frozen=True)
+class Finished:
+    encoded: bytes
+    cpu_seconds: float
+
+
+class IsolatedProcess:
+    def __init__(self, environment: dict[str, str]) -> None:
+        self._connection, theirs = Pipe()
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115  (closed with the process)
+        program = "from ostwald_core.batch.worker import serve; serve()"
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", program, str(theirs.fileno())],
+            stdin=subprocess.PIPE,
+            stdout=self._output,
+            stderr=subprocess.STDOUT,
+            pass_fds=[theirs.fileno()],
+            start_new_session=True,
+            env=os.environ
+            | dict.fromkeys(THREAD_VARIABLES, "1")
+            | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_STACKSIZE": "1G"}
+            | environment,
+        )
+        theirs.close()
+        self._ready = False
+
+    @property
+    def alive(self) -> bool:
+        return self._process.returncode is None
+
+    def run(
+        self, function: Callable[..., object], arguments: tuple[Any, ...], timeout_s: float
+    ) -> Finished | Failure:
+        """`timeout_s` counts from the task's start or its last checkpoint."""
+        partial = None
+        try:
+            if not self._ready:
+                self._ready = bool(self._connection.recv())
+            self._output.seek(0)
+            self._output.truncate()
+            self._connection.send_bytes(cloudpickle.dumps((function, arguments)))
+            while self._connection.poll(timeout_s):
+                kind, content = self._connection.recv()
+                if kind == "done":
+                    return Finished(*content)
+                if kind == "error":
+                    return Failure(Status.CALCULATOR_ERROR, content, partial)
+                partial = content
+        except (EOFError, OSError):
+            self.kill()
+            self._output.seek(0)
+            said = " ".join(self._output.read().decode(errors="replace").split())[-300:]
+            message = f"the calculation crashed with code {self._process.returncode}. {said}"
+            return Failure(Status.CALCULATOR_ERROR, message.strip(), partial)
+        self.kill()
+        return Failure(Status.TIMEOUT, f"no progress for {timeout_s:g} s", partial)
+
+    def kill(self) -> None:
+        if self.alive:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        for handle in (self._connection, self._output, self._process.stdin):
+            if handle is not None:
+                handle.close()

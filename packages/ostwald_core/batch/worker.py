@@ -1,0 +1,45 @@
+"""The program that runs tasks, one at a time, in a process group of its own."""
+
+import os
+import signal
+import sys
+import threading
+from multiprocessing.connection import Connection
+
+from ostwald_core.batch.encoding import encode
+from ostwald_core.errors import describe
+
+_parent: Connection | None = None
+
+
+def checkpoint(partial_result: object = None) -> None:
+    """Tell the batch that the task is alive, and what to keep should it crash or hang."""
+    if _parent is not None:
+        _parent.send(("checkpoint", partial_result))
+
+
+def _cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
+def _die_with_parent() -> None:
+    # The parent holds our standard input open for as long as it lives, however it ends.
+    os.read(0, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+def serve() -> None:
+    global _parent
+    _parent = Connection(int(sys.argv[1]))
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    _parent.send(("ready", None))
+    while True:
+        _parent.poll(None)
+        started = _cpu_seconds()
+        try:
+            function, arguments = _parent.recv()
+            result = encode(function(*arguments))
+        except Exception as error:  # a failed task never ends the batch
+            _parent.send(("error", describe(error)))
+        else:
+            _parent.send(("done", (result, _cpu_seconds() - started)))

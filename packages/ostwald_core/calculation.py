@@ -1,0 +1,90 @@
+"""The outcome of a single point or a relaxation."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from ase import Atoms
+from ase.calculators.calculator import BaseCalculator
+from ase.calculators.singlepoint import SinglePointCalculator
+
+from ostwald_core.errors import EngineError
+
+
+class Status(StrEnum):
+    OK = "ok"
+    CONVERGED = "converged"
+    STEP_LIMIT = "step_limit"
+    TIMEOUT = "timeout"
+    CALCULATOR_ERROR = "calculator_error"
+    CONNECTIVITY_CHANGED = "connectivity_changed"
+    CELL_COLLAPSED = "cell_collapsed"
+    UNREADABLE = "unreadable"
+    NOT_ATTEMPTED = "not_attempted"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Energy, forces (n, 3) and, for a crystal, the stress (6,) in ASE's order and sign."""
+
+    energy: float
+    forces: np.ndarray
+    stress: np.ndarray | None = None
+
+    def __add__(self, other: "Evaluation") -> "Evaluation":
+        stress = None if self.stress is None or other.stress is None else self.stress + other.stress
+        return Evaluation(self.energy + other.energy, self.forces + other.forces, stress)
+
+    def __sub__(self, other: "Evaluation") -> "Evaluation":
+        stress = None if other.stress is None else -other.stress
+        return self + Evaluation(-other.energy, -other.forces, stress)
+
+    @property
+    def max_force(self) -> float:
+        return float(np.sqrt((self.forces**2).sum(axis=1).max()))
+
+    @property
+    def max_stress(self) -> float:
+        return 0.0 if self.stress is None else float(np.abs(self.stress).max())
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """How a calculation ended. After a failure it holds the last good frame, if there was one."""
+
+    status: Status
+    atoms: Atoms
+    evaluation: Evaluation | None = None
+    gradient_calls: int = 0
+    message: str = ""
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status in (Status.OK, Status.CONVERGED)
+
+    @property
+    def result(self) -> Evaluation:
+        if self.evaluation is None:
+            raise EngineError(f"{self.status}: {self.message}")
+        return self.evaluation
+
+    @property
+    def energy(self) -> float:
+        return self.result.energy
+
+    def labelled_atoms(self) -> Atoms:
+        """A copy of the structure that carries its results, as ASE's writers expect."""
+        atoms = self.atoms.copy()
+        if self.evaluation is not None:
+            atoms.calc = SinglePointCalculator(atoms, **vars(self.evaluation))
+        return atoms
+
+
+def evaluate(atoms: Atoms, calculator: BaseCalculator) -> Evaluation:
+    """One gradient call on any ASE calculator. Numbers that are not finite are an error."""
+    forces = calculator.get_property("forces", atoms)
+    energy = float(calculator.get_property("energy", atoms))
+    stress = calculator.get_property("stress", atoms) if atoms.pbc.all() else None
+    if not np.isfinite(energy + forces.sum() + (0 if stress is None else stress.sum())):
+        raise EngineError("the potential returned NaN or infinity")
+    return Evaluation(energy, forces, stress)

@@ -1,0 +1,1 @@
+"""Programs and parameter files, installed into a user cache on first need."""

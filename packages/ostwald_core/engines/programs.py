@@ -1,0 +1,95 @@
+"""Pinned conda-forge programs. Each has its own prefix: solved together, DFTB+ drops to 21.1."""
+
+import asyncio
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ostwald_core.engines.cache import install_once, is_installed
+from ostwald_core.errors import EngineError
+
+
+@dataclass(frozen=True)
+class Program:
+    package: str
+    pinned_version: str
+    builds: tuple[tuple[str, str], ...]  # (conda platform, build string)
+    executable: str
+    variable: str  # the environment variable that names the user's own binary
+    version_pattern: str
+
+    @property
+    def folder_name(self) -> str:
+        return f"{self.package}-{self.pinned_version}"
+
+    def is_available(self) -> bool:
+        return bool(os.environ.get(self.variable)) or is_installed(self.folder_name)
+
+    def path(self) -> Path:
+        """The user's binary, or else the pinned one, which is installed if need be."""
+        own = os.environ.get(self.variable)
+        if not own:
+            return install_once(self.folder_name, self._install) / "bin" / self.executable
+        found = shutil.which(own)
+        if found is None:
+            raise EngineError(f"{self.variable} is set to {own}, which is not an executable")
+        return Path(found).absolute()
+
+    def version(self) -> str:
+        return _reported_version(self.path(), self.version_pattern)
+
+    def _install(self, prefix: Path) -> None:
+        import rattler
+
+        platform = str(rattler.Platform.current())
+        build = dict(self.builds).get(platform, "nompi*")
+
+        async def solve_and_install() -> None:
+            records = await rattler.solve(
+                ["conda-forge"],
+                [f"{self.package} =={self.pinned_version} {build}"],
+                virtual_packages=rattler.VirtualPackage.detect(),
+            )
+            await rattler.install(records, prefix, show_progress=False)
+
+        try:
+            asyncio.run(solve_and_install())
+        except Exception as error:  # rattler's errors share no base class
+            raise EngineError(
+                f"cannot install {self.folder_name} from conda-forge for {platform}: {error}. "
+                f"Set {self.variable} to use your own binary."
+            ) from error
+
+
+@cache
+def _reported_version(executable: Path, pattern: str) -> str:
+    # An empty folder, so that the program cannot pick up an input file and run it.
+    with tempfile.TemporaryDirectory() as empty:
+        output = subprocess.run(
+            [executable, "--version"],
+            cwd=empty,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+    match = re.search(pattern, output.stdout)
+    if match is None:
+        said = " ".join((output.stdout + output.stderr).split())[-300:]
+        raise EngineError(f"{executable} did not report its version. It said: {said}")
+    return match.group(1)
+
+
+DFTBPLUS = Program(
+    package="dftbplus",
+    pinned_version="25.1",
+    builds=(("linux-64", "nompi_h0f3606b_100"),),
+    executable="dftb+",
+    variable="OSTWALD_DFTBPLUS",
+    version_pattern=r"DFTB\+ (?:release |development version \()?([^)\n]+)",
+)

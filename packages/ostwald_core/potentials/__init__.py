@@ -1,0 +1,1 @@
+"""Energy models. Each is a description that opens an ASE calculator."""

@@ -1,0 +1,143 @@
+"""Grimme's D3 and D4 dispersion, alone or as part of an electronic method.
+
+Both come from their makers' libraries: the D4 built into DFTB+ 25.1 gives a stress that is not the
+derivative of its energy.
+"""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+from ase import Atoms
+from ase.stress import full_3x3_to_voigt_6_stress
+from ase.units import Bohr, Hartree
+
+from ostwald_core.calculation import Evaluation
+from ostwald_core.errors import InputError, require
+from ostwald_core.potentials.base import UP_TO_RADON, Potential, PotentialCalculator, SumCalculator
+from ostwald_core.structures.cells import reduction_of
+from ostwald_core.structures.electrons import charge_of
+
+NAMES = {"d4": "D4", "d3": "D3(BJ)", "d3zero": "D3(0)"}
+OFF = ("none", "false", "off", "no")
+DFTB3_DAMPING = {
+    "d4": {"s6": 1.0, "s8": 0.4727337, "s9": 0.0, "a1": 0.5467502, "a2": 4.4955068},
+    "d3": {"s6": 1.0, "s8": 3.209, "s9": 0.0, "a1": 0.746, "a2": 4.191},
+}
+# In bohr. Pairs and triples fade out, since a sharp edge puts steps in the energy under strain.
+CUTOFFS = {"disp2": 60.0, "disp3": 40.0, "cn": 30.0, "width2": 5.0, "width3": 5.0}
+
+
+@dataclass(frozen=True)
+class Dispersion(Potential):
+    """`kind` is d4, d3 (Becke-Johnson damping) or d3zero. D3 has no three-body term."""
+
+    kind: str = "d3"
+    method: str = "pbe"  # the functional whose damping parameters apply, or dftb3
+
+    def __post_init__(self) -> None:
+        require(self.kind in NAMES, f"dispersion must be d4, d3, d3zero or none, not {self.kind}")
+        self.damping()
+
+    @property
+    def name(self) -> str:
+        return NAMES[self.kind]
+
+    @property
+    def has_dispersion(self) -> bool:
+        return True
+
+    def versions(self) -> dict[str, str]:
+        library = "dftd4" if self.kind == "d4" else "dftd3"
+        return {library: version(library)}
+
+    def check(self, atoms: Atoms) -> None:
+        self._require_elements(atoms, UP_TO_RADON)
+        super().check(atoms)
+
+    def calculator(self) -> PotentialCalculator:
+        return _DispersionCalculator(self)
+
+    def damping(self) -> Any:
+        from dftd3.interface import RationalDampingParam, ZeroDampingParam
+        from dftd4.interface import DampingParam
+
+        form = {"d4": DampingParam, "d3": RationalDampingParam, "d3zero": ZeroDampingParam}
+        try:
+            if self.method == "dftb3":
+                return form[self.kind](**DFTB3_DAMPING[self.kind])
+            return form[self.kind](method=self.method, atm=self.kind == "d4")
+        except (KeyError, RuntimeError) as error:
+            raise InputError(f"{self.name} has no parameters for {self.method}") from error
+
+
+class _DispersionCalculator(PotentialCalculator):
+    potential: Dispersion
+
+    def evaluate(self, atoms: Atoms) -> Evaluation:
+        from dftd3.interface import DispersionModel as D3Model
+        from dftd4.interface import DispersionModel as D4Model
+
+        periodic = atoms.pbc.all()
+        cell = atoms.cell.array
+        lattice = (
+            {"lattice": reduction_of(cell) @ cell / Bohr, "periodic": atoms.pbc} if periodic else {}
+        )
+        if self.potential.kind == "d4":
+            model = D4Model(atoms.numbers, atoms.positions / Bohr, charge_of(atoms), **lattice)
+        else:
+            model = D3Model(atoms.numbers, atoms.positions / Bohr, **lattice)
+        model.set_realspace_cutoff(**CUTOFFS)
+        return from_atomic_units(model.get_dispersion(self.potential.damping(), grad=True), atoms)
+
+
+def from_atomic_units(result: Any, atoms: Atoms) -> Evaluation:
+    """Convert the energy, gradient and virial that the libraries of Grimme's group return."""
+    stress = None
+    if atoms.pbc.all():
+        stress = full_3x3_to_voigt_6_stress(result["virial"]) * Hartree / atoms.get_volume()
+    return Evaluation(
+        float(result["energy"]) * Hartree, -result["gradient"] * (Hartree / Bohr), stress
+    )
+
+
+@dataclass(frozen=True)
+class DispersionCorrected(Potential):
+    """An electronic method with a choice of dispersion: d4, d3, d3zero or none."""
+
+    dispersion: str = "none"
+
+    def __post_init__(self) -> None:
+        choice = str(self.dispersion).lower()
+        object.__setattr__(self, "dispersion", "none" if choice in OFF else choice)
+        self._dispersion_term()
+
+    @property
+    @abstractmethod
+    def method(self) -> str: ...
+
+    @abstractmethod
+    def engine_versions(self) -> dict[str, str]: ...
+
+    @abstractmethod
+    def electronic_calculator(self) -> PotentialCalculator: ...
+
+    @property
+    def has_dispersion(self) -> bool:
+        return self.dispersion != "none"
+
+    @property
+    def dispersion_suffix(self) -> str:
+        return f"+{NAMES[self.dispersion]}" if self.dispersion in NAMES else ""
+
+    def versions(self) -> dict[str, str]:
+        term = self._dispersion_term()
+        return self.engine_versions() | (term.versions() if term else {})
+
+    def calculator(self) -> PotentialCalculator:
+        electronic, term = self.electronic_calculator(), self._dispersion_term()
+        return SumCalculator(self, [electronic, term.calculator()]) if term else electronic
+
+    def _dispersion_term(self) -> Dispersion | None:
+        return None if self.dispersion == "none" else Dispersion(self.dispersion, self.method)

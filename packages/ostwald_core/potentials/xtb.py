@@ -1,0 +1,98 @@
+"""GFN1-xTB and GFN2-xTB through tblite, which samples only the Γ point.
+
+GFN1 crystals go to DFTB+ for its k-points. GFN2 crystals are computed as supercells, because
+DFTB+ 25.1 gives them forces that fail finite differences and energies that depend on the cell.
+"""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+from ase import Atoms
+from ase.units import Bohr
+
+from ostwald_core.calculation import Evaluation
+from ostwald_core.engines.programs import DFTBPLUS
+from ostwald_core.errors import EngineError, require
+from ostwald_core.potentials.base import UP_TO_RADON, Potential, PotentialCalculator
+from ostwald_core.potentials.dftbplus import DftbPlusCalculator
+from ostwald_core.potentials.dispersion import from_atomic_units
+from ostwald_core.potentials.supercell import Supercell
+from ostwald_core.structures.electrons import charge_of, multiplicity_of
+
+
+@dataclass(frozen=True)
+class Xtb(Potential):
+    level: int = 2
+    k_length: float = 12.0  # Å; the shortest repeat that k-points or a supercell leave
+
+    def __post_init__(self) -> None:
+        require(self.level in (1, 2), "the xTB level must be 1 or 2")
+        require(1 <= self.k_length <= 40, "k_length must be from 1 to 40 Å")
+
+    @property
+    def name(self) -> str:
+        return f"GFN{self.level}-xTB"
+
+    @property
+    def has_dispersion(self) -> bool:
+        return True
+
+    def versions(self) -> dict[str, str]:
+        return {"tblite": version("tblite"), "dftb+": DFTBPLUS.version()}
+
+    def check(self, atoms: Atoms) -> None:
+        self._require_elements(atoms, UP_TO_RADON)
+        super().check(atoms)
+        if atoms.pbc.all():
+            self._require_closed_shell(atoms)
+
+    def calculator(self) -> PotentialCalculator:
+        return _XtbCalculator(self, self.k_length)
+
+
+class _XtbCalculator(DftbPlusCalculator):
+    potential: Xtb
+    _tblite: Any = None
+    _supercell: Supercell
+    _wavefunction: Any = None
+
+    def hamiltonian(self, atoms: Atoms, common: str) -> str:
+        filling = "Filling = Fermi { Temperature [Kelvin] = 300 }"
+        return f'xTB {{\nMethod = "{self.potential.name}"\n{filling}\n{common}\n}}'
+
+    def evaluate(self, atoms: Atoms) -> Evaluation:
+        if atoms.pbc.all() and self.potential.level == 1:
+            return super().evaluate(atoms)
+        from tblite.interface import Calculator
+
+        if self._tblite is None or not self._supercell.fits(atoms):
+            self.close()
+            self._supercell = Supercell.around(atoms, self.k_length)
+        whole = self._supercell.expand(atoms)
+        geometry = {"positions": whole.positions / Bohr}
+        if atoms.pbc.all():
+            geometry["lattice"] = whole.cell.array / Bohr
+        try:
+            if self._tblite is None:
+                self._tblite = Calculator(
+                    self.potential.name,
+                    whole.numbers,
+                    charge=charge_of(atoms),
+                    uhf=multiplicity_of(atoms) - 1,
+                    periodic=atoms.pbc,
+                    **geometry,
+                )
+                self._tblite.set("verbosity", 0)
+                self._tblite.set("accuracy", 0.1)
+            else:
+                self._tblite.update(**geometry)
+            self._wavefunction = self._tblite.singlepoint(self._wavefunction)
+        except (RuntimeError, ValueError) as error:
+            self.close()
+            raise EngineError(f"tblite: {error}") from error
+        return self._supercell.fold(from_atomic_units(self._wavefunction, whole))
+
+    def close(self) -> None:
+        super().close()
+        self._tblite = self._wavefunction = None

@@ -1,0 +1,1 @@
+"""Relaxing molecules, clusters and crystals. `relax.relax` is the way in."""

@@ -1,0 +1,15 @@
+"""What an optimizer yields after each gradient call."""
+
+from typing import NamedTuple
+
+from ase import Atoms
+
+from ostwald_core.calculation import Evaluation
+
+
+class Frame(NamedTuple):
+    """The best structure so far. Where symmetry is kept, its forces and stress are symmetrised."""
+
+    atoms: Atoms
+    evaluation: Evaluation
+    bonds_changed: bool

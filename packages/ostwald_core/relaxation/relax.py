@@ -1,0 +1,75 @@
+"""Run an optimizer, watch for what can go wrong, and say how it ended."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ase import Atoms
+from ase.calculators.calculator import BaseCalculator
+
+from ostwald_core.calculation import Calculation, Status
+from ostwald_core.errors import describe
+from ostwald_core.relaxation.ase_optimizers import ase_frames
+from ostwald_core.relaxation.frames import Frame
+from ostwald_core.relaxation.settings import Relaxer
+from ostwald_core.structures.bonds import describe_bond_changes
+from ostwald_core.structures.cells import cell_widths, reduction_of
+from ostwald_core.structures.symmetry import symmetrised
+
+# A bond may look broken for a few steps on the way down from a bad start.
+CHANGED_STEPS_ALLOWED = 5
+# Hydrogen-rich molecular crystals have over 4.5 Å^3 for each atom, even at several GPa.
+COLLAPSED_VOLUME_PER_ATOM = 3.0
+COLLAPSED_WIDTH = 1.5
+
+
+def relax(
+    atoms: Atoms,
+    calculator: BaseCalculator,
+    relaxer: Relaxer = Relaxer(),
+    observe: Callable[[Calculation], None] = lambda _: None,
+) -> Calculation:
+    """Relax a copy of `atoms` with any ASE calculator. `observe` sees each good frame."""
+    if atoms.constraints:
+        raise ValueError("constraints are not supported: remove them from the structure")
+    last = Calculation(Status.STEP_LIMIT, atoms.copy())
+    changed_steps = 0
+    try:
+        start = symmetrised(atoms) if atoms.pbc.all() and relaxer.keep_symmetry else atoms.copy()
+        if relaxer.method == "model_hessian":
+            from ostwald_core.relaxation.quasi_newton import quasi_newton_frames as optimizer
+        else:
+            optimizer = ase_frames
+        for calls, frame in enumerate(optimizer(start, calculator, relaxer), start=1):
+            if collapse := _collapse(frame):
+                return replace(
+                    last, status=Status.CELL_COLLAPSED, gradient_calls=calls, message=collapse
+                )
+            last = Calculation(Status.STEP_LIMIT, frame.atoms, frame.evaluation, calls)
+            observe(last)
+            converged = relaxer.is_converged(last.result, frame.atoms.cell.array, start.cell.array)
+            changed_steps = changed_steps + 1 if frame.bonds_changed else 0
+            if converged or calls > relaxer.max_steps or changed_steps > CHANGED_STEPS_ALLOWED:
+                break
+    except Exception as error:  # a calculator can raise anything
+        return replace(last, status=Status.CALCULATOR_ERROR, message=describe(error))
+    if frame.bonds_changed:
+        message = describe_bond_changes(start, frame.atoms)
+        return replace(last, status=Status.CONNECTIVITY_CHANGED, message=message)
+    if converged:
+        return replace(last, status=Status.CONVERGED)
+    return replace(last, message=f"not converged in {relaxer.max_steps} steps")
+
+
+def _collapse(frame: Frame) -> str:
+    if not frame.atoms.pbc.all():
+        return ""
+    cell = frame.atoms.cell.array
+    volume = frame.atoms.get_volume() / len(frame.atoms)
+    if volume < COLLAPSED_VOLUME_PER_ATOM:
+        return f"the volume fell to {volume:.1f} Å³ for each atom"
+    # A sheared cell can be thin while its lattice is not.
+    if cell_widths(cell).min() < COLLAPSED_WIDTH:
+        width = cell_widths(reduction_of(cell) @ cell).min()
+        if width < COLLAPSED_WIDTH:
+            return f"the cell flattened to {width:.1f} Å"
+    return ""

@@ -1,0 +1,1 @@
+"""Reading structures, and what can be told from their geometry alone."""

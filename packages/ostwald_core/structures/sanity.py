@@ -1,0 +1,41 @@
+"""Signs that a file does not hold the structure its author meant."""
+
+import numpy as np
+from ase import Atoms
+
+from ostwald_core.errors import InputError, require
+from ostwald_core.structures.bonds import find_bonds
+from ostwald_core.structures.neighbours import find_pairs
+
+MAX_ATOMS = 5000
+CLOSEST_APPROACH = 0.5  # Å; the shortest real bond, in H2, is 0.74
+
+
+def check_geometry(atoms: Atoms) -> None:
+    require(len(atoms) > 0, "it holds no atoms")
+    require(len(atoms) <= MAX_ATOMS, f"it has {len(atoms)} atoms, and the limit is {MAX_ATOMS}")
+    require((atoms.numbers > 0).all(), "it has dummy atoms")
+    require(np.isfinite(atoms.positions).all(), "some coordinates are not numbers")
+    if atoms.pbc.all():
+        require(atoms.cell.volume > len(atoms), "its cell is missing or far too small")
+    close = find_pairs(atoms.positions, atoms.cell.array, atoms.pbc.all(), CLOSEST_APPROACH)
+    if len(close.first):
+        raise InputError(
+            f"atoms {close.first[0] + 1} and {close.second[0] + 1} overlap: "
+            f"they are {close.distances[0]:.2f} Å apart"
+        )
+
+
+def check_hydrogens(atoms: Atoms) -> None:
+    """For formats that often leave hydrogens out: refuse a carbon whose shape shows a gap."""
+    if 1 in atoms.numbers:
+        return
+    bonds = find_bonds(atoms)
+    for carbon in np.flatnonzero(atoms.numbers == 6):
+        arms = np.vstack(
+            [bonds.vectors[bonds.first == carbon], -bonds.vectors[bonds.second == carbon]]
+        )
+        lengths = np.linalg.norm(arms, axis=1)
+        lopsided = np.linalg.norm((arms / lengths[:, None]).sum(axis=0)) > 0.7
+        if lopsided and not (len(arms) == 1 and lengths[0] < 1.25):  # as in CO and cyanide
+            raise InputError(f"hydrogens are missing, at least on atom C{carbon + 1}")

@@ -1,0 +1,77 @@
+"""Space groups: naming one, and keeping it while a crystal moves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import spglib
+from ase import Atoms
+from ase.spacegroup.symmetrize import refine_symmetry
+from ase.stress import full_3x3_to_voigt_6_stress, voigt_6_to_full_3x3_stress
+from scipy.spatial import cKDTree
+
+from ostwald_core.calculation import Evaluation
+from ostwald_core.errors import InputError
+
+TOLERANCE = 0.01  # Å, as in ASE's FixSymmetry
+EXACT = 1e-6
+
+spglib.error.OLD_ERROR_HANDLING = False
+
+
+def _dataset(crystal: Atoms, tolerance: float) -> Any:
+    cell = (crystal.cell.array, crystal.get_scaled_positions(), crystal.numbers)
+    try:
+        return spglib.get_symmetry_dataset(cell, symprec=tolerance)
+    except spglib.error.SpglibError as error:
+        raise InputError(f"cannot find the space group: {error}") from error
+
+
+def space_group(crystal: Atoms, tolerance: float = TOLERANCE) -> tuple[int, str]:
+    """The number and the short Hermann-Mauguin symbol."""
+    dataset = _dataset(crystal, tolerance)
+    return int(dataset.number), str(dataset.international).replace("_", "")
+
+
+def primitive_mapping(crystal: Atoms, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
+    """A primitive cell, and for each atom a number that it shares with its translated copies."""
+    dataset = _dataset(crystal, tolerance)
+    return dataset.primitive_lattice, dataset.mapping_to_primitive
+
+
+def symmetrised(crystal: Atoms) -> Atoms:
+    """A copy that has its space group exactly."""
+    copy = crystal.copy()
+    if len(_dataset(copy, TOLERANCE).rotations) > len(_dataset(copy, EXACT / 100).rotations):
+        refine_symmetry(copy, TOLERANCE)
+    return copy
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    """Cartesian rotations (g, 3, 3), and the atom (g, n) onto which each operation takes each."""
+
+    rotations: np.ndarray
+    images: np.ndarray
+
+    @classmethod
+    def of(cls, crystal: Atoms) -> "Symmetry":
+        """The operations that hold exactly, as they do once a crystal is `symmetrised`."""
+        dataset = _dataset(crystal, EXACT)
+        fractional, cell = crystal.get_scaled_positions(), crystal.cell.array
+        tree = cKDTree(fractional, boxsize=1.0)
+        moved = fractional @ dataset.rotations.transpose(0, 2, 1) + dataset.translations[:, None]
+        return cls(cell.T @ dataset.rotations @ np.linalg.inv(cell.T), tree.query(moved)[1])
+
+    def project(self, result: Evaluation) -> Evaluation:
+        stress = self.project_tensor(voigt_6_to_full_3x3_stress(result.stress))
+        forces = self.project_vectors(result.forces)
+        return Evaluation(result.energy, forces, full_3x3_to_voigt_6_stress(stress))
+
+    def project_vectors(self, vectors: np.ndarray) -> np.ndarray:
+        return np.asarray((vectors[self.images] @ self.rotations).mean(axis=0))
+
+    def project_tensor(self, tensor: np.ndarray) -> np.ndarray:
+        return np.asarray(
+            (self.rotations.transpose(0, 2, 1) @ tensor @ self.rotations).mean(axis=0)
+        )
