@@ -1,0 +1,77 @@
+"""Conformers by relaxing random starts: distance geometry, with torsions turned at random."""
+
+from dataclasses import dataclass
+
+import networkx as nx
+import numpy as np
+from ase import Atoms
+from rdkit import Chem
+from scipy.spatial.transform import Rotation
+
+from ostwald_core.batch.batch import Batch
+from ostwald_core.batch.calculations import relax_all, require_success
+from ostwald_core.calculation import Calculation
+from ostwald_core.errors import EngineError, require
+from ostwald_core.potentials.base import Potential
+from ostwald_core.randomness import generator_for
+from ostwald_core.relaxation.settings import Relaxer
+from ostwald_core.structures.bonds import describe_bond_changes
+from ostwald_core.structures.drawings import embed
+from ostwald_core.structures.matching import group_duplicates
+from ostwald_core.structures.molecule_input import Molecule
+from ostwald_core.structures.molecules import bond_graph
+from ostwald_core.units import TO_KJ_MOL
+
+# Hydroxyl, amine and amide bonds count, and methyl groups do not.
+ROTOR = Chem.MolFromSmarts("[!D1&!$(*#*)&!$([CH3])]-&!@[!D1&!$(*#*)&!$([CH3])]")
+SAME_ENERGY = 0.002  # eV
+
+
+@dataclass(frozen=True)
+class ConformerSettings:
+    starts_per_rotor: int = 16
+    window_kj_mol: float = 25.0
+
+    def __post_init__(self) -> None:
+        require(self.starts_per_rotor >= 1, "starts_per_rotor must be at least 1")
+        require(self.window_kj_mol >= 0, "window_kj_mol cannot be negative")
+
+
+def find_conformers(
+    molecule: Molecule, potential: Potential, settings: ConformerSettings, seed: int, batch: Batch
+) -> list[Calculation]:
+    """Distinct minima with the molecule's bonds and stereochemistry, lowest first."""
+    rotors = molecule.drawing.GetSubstructMatches(ROTOR)
+    rings = molecule.drawing.GetRingInfo().NumRings()
+    count = 1 + settings.starts_per_rotor * (2 * len(rotors) + rings) // 2
+    starts = [molecule.atoms]
+    for index, start in enumerate(embed(molecule.drawing, count, seed)):
+        # Distance geometry prefers the torsions seen in crystals, which misses gas-phase minima.
+        turned = _turn_rotors(start, rotors, generator_for(seed, "torsions", index))
+        starts.append(turned if index % 4 and not describe_bond_changes(start, turned) else start)
+    relaxed = relax_all(batch, starts, potential, Relaxer(max_force=0.003), "conformers")
+    require_success(relaxed, "gas-phase relaxations")
+    minima = [
+        r for r in relaxed if r.succeeded and molecule.stereo_smiles(r.atoms) == molecule.smiles
+    ]
+    if not minima:
+        raise EngineError(
+            f"every gas-phase relaxation changed the stereochemistry of {molecule.smiles}"
+        )
+    groups = group_duplicates([m.atoms for m in minima], [m.energy for m in minima], SAME_ENERGY)
+    distinct = [minima[group[0]] for group in groups]
+    ceiling = distinct[0].energy + settings.window_kj_mol / TO_KJ_MOL
+    return [conformer for conformer in distinct if conformer.energy <= ceiling]
+
+
+def _turn_rotors(
+    atoms: Atoms, rotors: tuple[tuple[int, int], ...], rng: np.random.Generator
+) -> Atoms:
+    turned, graph = atoms.copy(), bond_graph(atoms)
+    for near, far in rotors:
+        side = list(nx.node_connected_component(nx.restricted_view(graph, [], [(near, far)]), far))
+        pivot = turned.positions[far].copy()
+        axis = pivot - turned.positions[near]
+        rotation = Rotation.from_rotvec(axis / np.linalg.norm(axis) * rng.uniform(-np.pi, np.pi))
+        turned.positions[side] = pivot + rotation.apply(turned.positions[side] - pivot)
+    return turned

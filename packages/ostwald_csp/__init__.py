@@ -1,0 +1,1 @@
+"""Crystal structure prediction with a Δ-ML model that is trained on molecules and clusters."""

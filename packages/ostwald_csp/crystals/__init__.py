@@ -1,0 +1,1 @@
+"""Trial crystals, and the search that ranks them."""

@@ -1,0 +1,1 @@
+"""Training sets: choosing monomers and X-mers, labelling them, and saving them."""

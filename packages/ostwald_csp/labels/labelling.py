@@ -1,0 +1,50 @@
+"""Energies and forces of monomers, and interaction energies and forces of X-mers and crystals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ase import Atoms
+
+from ostwald_core.batch.batch import Batch
+from ostwald_core.batch.calculations import calculate_all, require_success, single_point
+from ostwald_core.batch.worker import checkpoint
+from ostwald_core.calculation import Calculation, Evaluation, Status, evaluate
+from ostwald_core.potentials.base import Potential
+from ostwald_core.structures.molecules import find_molecules
+from ostwald_csp.labels.training_set import Dropped, Sample
+
+
+def interaction(atoms: Atoms, potential: Potential) -> Calculation:
+    """The whole less each of its molecules, alone and at the same geometry."""
+    partition = find_molecules(atoms)
+    with potential.calculator() as calculator:
+        whole = evaluate(atoms, calculator)
+        energy, forces = whole.energy, whole.forces.copy()
+        for member, molecule in zip(partition.members, partition.molecules(atoms), strict=True):
+            checkpoint()
+            alone = evaluate(molecule, calculator)
+            energy -= alone.energy
+            forces[member] -= alone.forces
+    return Calculation(Status.OK, atoms, Evaluation(energy, forces), 1 + len(partition.members))
+
+
+def add_labels(
+    samples: Sequence[Sample], level: str, potential: Potential, batch: Batch, what: str
+) -> tuple[list[Sample], list[Dropped]]:
+    """The samples that got the label, and the reason for each that did not."""
+    if not samples:
+        return [], []
+    structures = [sample.atoms for sample in samples]
+    costs = [potential.nominal_seconds(atoms) for atoms in structures]
+    function = single_point if what == "monomers" else interaction
+    results = calculate_all(
+        batch, function, structures, (potential,), f"{level} labels, {what}", costs
+    )
+    require_success(results, f"{potential.name} calculations on {what}")
+    labelled, dropped = [], []
+    for sample, result in zip(samples, results, strict=True):
+        if result.succeeded:
+            labelled.append(replace(sample, labels={**sample.labels, level: result.result}))
+        else:
+            dropped.append(Dropped(sample.name, f"{potential.name} failed: {result.message}"))
+    return labelled, dropped

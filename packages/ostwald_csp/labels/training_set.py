@@ -1,0 +1,134 @@
+"""A training set, and the folder that holds it. docs/formats.md describes the files."""
+
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import ase.io
+import numpy as np
+from ase import Atoms
+
+from ostwald_core.calculation import Evaluation
+from ostwald_core.errors import InputError, describe, require
+from ostwald_core.potentials.records import Method
+from ostwald_csp.manifest import read_manifest, write_manifest
+
+FORMAT_VERSION = 1
+MANIFEST = "training_set.json"
+BASELINE, REFERENCE, REHEARSAL = "baseline", "reference", "rehearsal"
+# The prefix of the energy and force keys in each file.
+QUANTITY = {"monomers": "", "xmers": "interaction_", "crystals": "interaction_"}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Labels by level of theory: totals for a monomer, interactions for an X-mer or a crystal."""
+
+    name: str
+    atoms: Atoms
+    molecules: int
+    parent: str  # the crystal or trajectory it came from
+    held_out: bool
+    labels: dict[str, Evaluation] = field(default_factory=dict)
+
+    def correction(self, level: str = REFERENCE) -> Evaluation:
+        """What the model has to add to the baseline."""
+        return self.labels[level] - self.labels[BASELINE]
+
+
+@dataclass(frozen=True)
+class Dropped:
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Description:
+    smiles: str
+    baseline: Method
+    intra_reference: Method
+    inter_reference: Method
+    rehearsal: Method | None  # a cheap periodic target, on which the transfer to crystals is tried
+    counts: dict[str, int]
+    dropped: list[Dropped]
+    cpu_seconds: dict[str, float]
+    format_version: int = FORMAT_VERSION
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    description: Description
+    monomers: list[Sample]
+    xmers: list[Sample]
+    crystals: list[Sample]  # never labelled at the reference level
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / MANIFEST).unlink(missing_ok=True)
+        for part, quantity in QUANTITY.items():
+            frames = [_to_frame(sample, quantity) for sample in getattr(self, part)]
+            with (folder / f"{part}.extxyz").open("w", encoding="utf-8") as stream:
+                ase.io.write(stream, frames, format="extxyz")
+        write_manifest(folder / MANIFEST, self.description)
+
+    @classmethod
+    def load(cls, folder: Path) -> "TrainingSet":
+        description = read_manifest(folder / MANIFEST, Description, FORMAT_VERSION, "training set")
+        parts = {part: _read_samples(folder / f"{part}.extxyz", part) for part in QUANTITY}
+        for part, samples in parts.items():
+            require(
+                len(samples) == description.counts.get(part),
+                f"{folder / part}.extxyz has {len(samples)} frames, but {MANIFEST} counts "
+                f"{description.counts.get(part)}. If you edited it, correct the count there.",
+            )
+        return cls(description, **parts)
+
+
+def _to_frame(sample: Sample, quantity: str) -> Atoms:
+    atoms = sample.atoms
+    frame = Atoms(atoms.numbers, atoms.positions, cell=atoms.cell, pbc=atoms.pbc)
+    split = "test" if sample.held_out else "train"
+    frame.info.update(
+        name=sample.name, molecules=sample.molecules, parent=sample.parent, split=split
+    )
+    for level, label in sample.labels.items():
+        frame.info[f"{level}_{quantity}energy"] = round(label.energy, 8)
+        frame.arrays[f"{level}_{quantity}forces"] = label.forces
+    return frame
+
+
+def _read_samples(path: Path, part: str) -> list[Sample]:
+    try:
+        text = path.read_text(encoding="utf-8-sig").rstrip() + "\n"
+        frames = ase.io.read(io.StringIO(text), ":", format="extxyz")
+    except Exception as error:  # ASE's parser raises all kinds
+        raise InputError(f"cannot read {path}: {describe(error)}") from error
+    needed = () if part == "crystals" else (BASELINE, REFERENCE)
+    samples = []
+    for number, frame in enumerate(frames, start=1):
+        try:
+            samples.append(_from_frame(frame, QUANTITY[part], needed))
+        except KeyError as error:
+            present = ", ".join([*frame.info, *frame.arrays])
+            raise InputError(f"frame {number} of {path} lacks {error}. It has: {present}") from None
+        except ValueError as error:
+            raise InputError(f"frame {number} of {path}: {error}") from None
+    return samples
+
+
+def _from_frame(frame: Atoms, quantity: str, needed: tuple[str, ...]) -> Sample:
+    info, labels = frame.info, {}
+    for level in (BASELINE, REFERENCE, REHEARSAL):
+        if level in needed or f"{level}_{quantity}energy" in info:
+            energy, forces = (
+                info[f"{level}_{quantity}energy"],
+                frame.arrays[f"{level}_{quantity}forces"],
+            )
+            labels[level] = Evaluation(float(energy), np.asarray(forces, dtype=float))
+    if info["split"] not in ("train", "test"):
+        raise ValueError("split must be train or test")
+    atoms = Atoms(frame.numbers, frame.positions, cell=frame.cell, pbc=frame.pbc)
+    held_out = info["split"] == "test"
+    return Sample(
+        str(info["name"]), atoms, int(info["molecules"]), str(info["parent"]), held_out, labels
+    )

@@ -1,0 +1,71 @@
+"""What a model records about itself, in model.json."""
+
+from dataclasses import dataclass
+
+from ostwald_core.potentials.records import Method
+from ostwald_csp.labels.training_set import Dropped
+from ostwald_csp.model.settings import FitSettings
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+WEIGHT_FILES = ("intra.xml", "intra.npz", "inter.xml", "inter_dimers.xml", "inter.npz")
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Mean absolute errors on one group of held-out structures, energies for each molecule."""
+
+    group: str
+    n: int
+    baseline_mev: float
+    model_mev: float
+    baseline_force_mev_a: float
+    model_force_mev_a: float
+
+
+@dataclass(frozen=True)
+class Fitted:
+    energies_used: int
+    force_components_used: int
+    energy_sigma: float
+    force_sigma: float
+    # By parent crystal, within the training data; for X-mers, of the larger sizes.
+    cross_validation_mev: float
+
+
+@dataclass(frozen=True)
+class CrystalError:
+    """The expected error of a lattice energy, for each molecule, and what it is made from."""
+
+    estimate_mev: float
+    large_xmer_mev: float
+    bulk_factor: float
+    rehearsal_xmer_mev: float | None
+    rehearsal_crystal_mev: float | None
+    monomer_mev: float
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The limits beyond which a structure is flagged as unlike the training data."""
+
+    inter_deviation_mev: float  # for each molecule
+    intra_deviation_mev: float
+    closest_contact: float
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    smiles: str
+    baseline: Method
+    intra_reference: Method
+    inter_reference: Method
+    settings: FitSettings
+    intra: Fitted
+    inter: Fitted
+    test_errors: list[Errors]
+    crystal_error: CrystalError | None  # None without held-out X-mers and crystals
+    domain: Domain
+    dropped: list[Dropped]
+    sha256: dict[str, str]
+    format_version: int = FORMAT_VERSION

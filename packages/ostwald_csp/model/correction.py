@@ -1,0 +1,64 @@
+"""One fitted correction, intra- or intermolecular, and its files."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from ase import Atoms
+
+from ostwald_core.calculation import Evaluation
+from ostwald_csp.model.basis import Basis
+from ostwald_csp.model.gap import gap_xml
+from ostwald_csp.model.kernels import PairTerm, SoapTerm, Term
+
+
+@dataclass(frozen=True)
+class Correction:
+    basis: Basis
+    weights: np.ndarray
+    spread: np.ndarray
+    energy_per_atom: float = 0.0
+
+    def predict(self, atoms: Atoms) -> Evaluation:
+        values = self.basis.rows(atoms) @ self.weights
+        return Evaluation(
+            float(values[0] + self.energy_per_atom * len(atoms)), values[1:].reshape(-1, 3)
+        )
+
+    def deviation(self, atoms: Atoms) -> float:
+        """The standard deviation of the energy, in eV, under the Gaussian process."""
+        return float(np.linalg.norm(self.basis.rows(atoms, with_forces=False) @ self.spread))
+
+    def save(self, stem: Path) -> None:
+        """The XML files are for QUIP. The NPZ file is for the variance, which QUIP cannot give."""
+        basis, on_points = self.basis, self.basis.whitening @ self.weights
+        count = sum(len(term.points) for term in basis.terms)
+        xml = gap_xml(basis.terms, on_points[:count], self.energy_per_atom)
+        stem.with_suffix(".xml").write_text(xml, encoding="ascii")
+        if basis.dimer_terms:
+            xml = gap_xml(basis.dimer_terms, on_points[count:], 0.0)
+            stem.with_name(f"{stem.name}_dimers.xml").write_text(xml, encoding="ascii")
+        terms = [asdict(term) for term in basis.terms + basis.dimer_terms]
+        points = {f"points_{index}": term.pop("points") for index, term in enumerate(terms)}
+        np.savez_compressed(
+            stem.with_suffix(".npz"),
+            terms=json.dumps(terms),
+            first_dimer_term=len(basis.terms),
+            tail=basis.tail,
+            weights=self.weights,
+            spread=self.spread,
+            energy_per_atom=self.energy_per_atom,
+            **points,
+        )
+
+    @classmethod
+    def load(cls, stem: Path) -> "Correction":
+        with np.load(stem.with_suffix(".npz"), allow_pickle=False) as saved:
+            terms: list[Term] = [
+                (SoapTerm if "zeta" in fields else PairTerm)(**fields, points=saved[f"points_{n}"])
+                for n, fields in enumerate(json.loads(str(saved["terms"])))
+            ]
+            split = int(saved["first_dimer_term"])
+            basis = Basis(terms[:split], terms[split:], saved["tail"])
+            return cls(basis, saved["weights"], saved["spread"], float(saved["energy_per_atom"]))

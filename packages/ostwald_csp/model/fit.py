@@ -1,0 +1,134 @@
+"""Fit both corrections to a training set, test them, and write the model's folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ostwald_core.errors import require
+from ostwald_core.structures.contacts import closest_contact
+from ostwald_core.structures.drawings import drawn_graph, parse_smiles
+from ostwald_core.units import TO_MEV
+from ostwald_csp.labels.screening import screen
+from ostwald_csp.labels.training_set import BASELINE, REFERENCE, REHEARSAL, Sample, TrainingSet
+from ostwald_csp.manifest import write_manifest
+from ostwald_csp.model.basis import Basis
+from ostwald_csp.model.card import MANIFEST, Domain, Fitted, ModelCard
+from ostwald_csp.model.correction import Correction
+from ostwald_csp.model.delta import DeltaModel, weight_hashes
+from ostwald_csp.model.regression import Regression, Solution
+from ostwald_csp.model.settings import FitSettings, GapSettings
+from ostwald_csp.model.validation import (
+    Prediction,
+    crystal_error,
+    error_table,
+    predict_all,
+    smallest_of_the_large,
+)
+
+FEWEST_SAMPLES = 5
+# A structure is flagged when its variance exceeds that of familiar ones by this much.
+DEVIATION_MARGIN = 3.0
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: DeltaModel
+    # On the held-out structures.
+    monomers: list[Prediction]
+    xmers: list[Prediction]
+
+
+def fit_model(training_set: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
+    # One thread, because the number of threads changes the last digits and with them every key.
+    with threadpool_limits(1):
+        return _fit(training_set, settings, folder)
+
+
+def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
+    about = data.description
+    graph = drawn_graph(parse_smiles(about.smiles))
+    monomers, bad_monomers = screen(data.monomers, graph)
+    xmers, bad_xmers = screen(data.xmers, graph)
+    train_monomers, test_monomers = _split(monomers)
+    train_xmers, test_xmers = _split(xmers)
+    train_crystals, test_crystals = _split(data.crystals)
+    for what, samples in (("monomers", train_monomers), ("X-mers", train_xmers)):
+        require(
+            len(samples) >= FEWEST_SAMPLES,
+            f"only {len(samples)} sound training {what} are left, and a fit needs {FEWEST_SAMPLES}",
+        )
+
+    basis = Basis.intramolecular([sample.atoms for sample in train_monomers], settings.intra)
+    offset = float(np.median([sample.correction().energy for sample in train_monomers]))
+    within = Regression(basis, train_monomers).solve(REFERENCE, settings.intra, offset)
+    intra = Correction(basis, within.weights, within.spread, offset / len(graph))
+
+    # Crystals lend their environments as sparse points, so that the variance can see them.
+    structures = [sample.atoms for sample in train_xmers + train_crystals]
+    basis = Basis.intermolecular(structures, settings.inter)
+    regression = Regression(basis, train_xmers)
+    between = regression.solve(REFERENCE, settings.inter)
+    inter = Correction(basis, between.weights, between.spread)
+
+    lowest = min(train_monomers, key=lambda sample: sample.labels[REFERENCE].energy)
+    on_monomers = predict_all(intra, test_monomers, zero=lowest.correction().energy)
+    on_xmers = predict_all(inter, test_xmers)
+    rehearsed = _rehearse(basis, regression, test_xmers + test_crystals, settings.inter)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / MANIFEST).unlink(missing_ok=True)
+    intra.save(folder / "intra")
+    inter.save(folder / "inter")
+    bound_crystals = [sample for sample in test_crystals if BASELINE in sample.labels]
+    card = ModelCard(
+        about.smiles,
+        about.baseline,
+        about.intra_reference,
+        about.inter_reference,
+        settings,
+        _summary(within, train_monomers),
+        _summary(between, train_xmers),
+        error_table(on_monomers, on_xmers),
+        crystal_error(on_monomers, on_xmers, bound_crystals, rehearsed),
+        Domain(
+            _deviation_limit(inter, xmers + data.crystals),
+            _deviation_limit(intra, monomers),
+            0.97 * min(closest_contact(sample.atoms) for sample in train_xmers),
+        ),
+        [*about.dropped, *bad_monomers, *bad_xmers, *within.outliers, *between.outliers],
+        weight_hashes(folder),
+    )
+    write_manifest(folder / MANIFEST, card)
+    return Fit(DeltaModel.load(folder), on_monomers, on_xmers)
+
+
+def _split(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
+    return [s for s in samples if not s.held_out], [s for s in samples if s.held_out]
+
+
+def _rehearse(
+    basis: Basis, regression: Regression, held_out: Sequence[Sample], settings: GapSettings
+) -> list[Prediction]:
+    """The same fit to the cheap periodic target, on which crystals can be tested too."""
+    if not all(REHEARSAL in sample.labels for sample in regression.samples):
+        return []
+    solution = regression.solve(REHEARSAL, settings)
+    testable = [sample for sample in held_out if {BASELINE, REHEARSAL} <= set(sample.labels)]
+    return predict_all(Correction(basis, solution.weights, solution.spread), testable, REHEARSAL)
+
+
+def _summary(solution: Solution, samples: Sequence[Sample]) -> Fitted:
+    used = [sample for sample in samples if sample.name in solution.validation]
+    size = smallest_of_the_large(used)
+    errors = [abs(solution.validation[sample.name]) for sample in used if sample.molecules >= size]
+    components = 3 * sum(len(sample.atoms) for sample in used)
+    sigmas = solution.energy_sigma, solution.force_sigma
+    return Fitted(len(used), components, *sigmas, float(TO_MEV * np.mean(errors)))
+
+
+def _deviation_limit(correction: Correction, samples: Sequence[Sample]) -> float:
+    deviations = [correction.deviation(sample.atoms) / sample.molecules for sample in samples]
+    return float(DEVIATION_MARGIN * TO_MEV * np.percentile(deviations, 95))

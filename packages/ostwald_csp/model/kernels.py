@@ -1,0 +1,118 @@
+"""The terms of a GAP. Each turns a structure into its kernel with every sparse point."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from ase import Atoms
+
+from ostwald_core.structures.neighbours import find_pairs
+
+
+def quip_form(atoms: Atoms, cutoff: float) -> Atoms:
+    """QUIP treats everything as periodic, so a cluster gets a box that keeps its images away."""
+    if atoms.pbc.all():
+        return Atoms(atoms.numbers, atoms.positions, cell=atoms.cell, pbc=True)
+    corner = atoms.positions.min(axis=0)
+    box = np.ptp(atoms.positions, axis=0) + cutoff + 1
+    return Atoms(atoms.numbers, atoms.positions - corner, cell=box, pbc=True)
+
+
+@cache
+def _descriptor(text: str) -> Any:
+    from quippy.descriptors import Descriptor
+
+    return Descriptor(text)
+
+
+def soap_vectors(descriptor: str, cutoff: float, atoms: Atoms) -> np.ndarray:
+    return np.asarray(_descriptor(descriptor).calc(quip_form(atoms, cutoff))["data"])
+
+
+@dataclass(frozen=True)
+class SoapTerm:
+    """k = delta² (p · p')^zeta, for the atoms of one element."""
+
+    descriptor: str
+    cutoff: float
+    delta: float
+    zeta: int
+    points: np.ndarray  # (m, d)
+
+    def gram(self) -> np.ndarray:
+        return np.asarray(self.delta**2 * (self.points @ self.points.T) ** self.zeta)
+
+    def rows(
+        self, atoms: Atoms, with_forces: bool, weights: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The energy (1, m), and below it the forces (3n, m), for a unit weight on each point.
+
+        `weights` (n,) scales each atom's share of the energy, and leaves the forces as they are.
+        """
+        found = _descriptor(self.descriptor).calc(quip_form(atoms, self.cutoff), grad=with_forces)
+        overlap = found["data"] @ self.points.T
+        shares = np.ones(len(overlap)) if weights is None else weights[found["ci"] - 1]
+        energy = self.delta**2 * shares[None] @ overlap**self.zeta
+        if not with_forces:
+            return np.asarray(energy)
+        slope = self.delta**2 * self.zeta * overlap ** (self.zeta - 1)
+        centre = np.repeat(np.arange(len(overlap)), [len(moved) for moved in found["ii"]])
+        derivative = found["grad_data"].reshape(-1, self.points.shape[1]) @ self.points.T
+        pieces = derivative.reshape(len(centre), 3, -1) * slope[centre, None, :]
+        moved = np.arange(len(atoms))[:, None] == found["grad_index_0based"][:, 1]
+        forces = -(moved.astype(float) @ pieces.reshape(len(centre), -1))
+        return np.vstack([energy, forces.reshape(3 * len(atoms), -1)])
+
+
+@dataclass(frozen=True)
+class PairTerm:
+    """QUIP's distance_2b with a Gaussian kernel, for one pair of elements."""
+
+    elements: tuple[int, int]
+    cutoff: float
+    fade: float  # the width over which it falls to zero
+    delta: float
+    width: float
+    points: np.ndarray  # (m, 1)
+
+    @property
+    def descriptor(self) -> str:
+        first, second = self.elements
+        return (
+            f"distance_2b cutoff={self.cutoff} cutoff_transition_width={self.fade} "
+            f"Z1={first} Z2={second}"
+        )
+
+    def gram(self) -> np.ndarray:
+        return self._kernel(self.points[:, 0])
+
+    def rows(
+        self, atoms: Atoms, with_forces: bool, weights: np.ndarray | None = None
+    ) -> np.ndarray:
+        """As SoapTerm.rows. Computed here, as quippy unpacks pair descriptors very slowly."""
+        pairs = find_pairs(atoms.positions, atoms.cell.array, atoms.pbc.all(), self.cutoff)
+        kinds = np.sort([atoms.numbers[pairs.first], atoms.numbers[pairs.second]], axis=0)
+        pairs = pairs.select(np.equal(kinds.T, self.elements).all(axis=1))
+        distance = pairs.distances[:, None]
+        phase = np.pi * np.clip((distance - self.cutoff) / self.fade + 1, 0, 1)
+        # QUIP visits each pair from both ends, which cancels the half in its cosine cutoff.
+        envelope, kernel = 1 + np.cos(phase), self._kernel(pairs.distances)
+        shares = np.ones(len(distance)) if weights is None else weights[pairs.first]
+        energy = shares[None] @ (envelope * kernel)
+        if not with_forces:
+            return np.asarray(energy)
+        decay = (self.points.T - distance) / self.width**2
+        slope = kernel * (envelope * decay - np.pi / self.fade * np.sin(phase))
+        pull = (pairs.vectors / distance)[:, :, None] * slope[:, None, :]
+        forces = np.zeros((len(atoms), 3, len(self.points)))
+        np.add.at(forces, pairs.first, pull)
+        np.add.at(forces, pairs.second, -pull)
+        return np.vstack([energy, forces.reshape(3 * len(atoms), -1)])
+
+    def _kernel(self, distances: np.ndarray) -> np.ndarray:
+        scaled = (distances[:, None] - self.points.T) / self.width
+        return np.asarray(self.delta**2 * np.exp(-(scaled**2) / 2))
+
+
+Term = SoapTerm | PairTerm

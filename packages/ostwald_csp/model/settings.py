@@ -1,0 +1,86 @@
+"""The settings of a fit, in Å and eV. docs/delta-ml.md says how the defaults were chosen."""
+
+from dataclasses import dataclass, field
+
+from ostwald_core.errors import require
+
+MAX_CUTOFF = 12.0
+
+
+@dataclass(frozen=True)
+class SoapSettings:
+    cutoff: float = 4.0
+    fade: float = 2.0  # the width over which neighbours fade out
+    n_max: int = 6
+    l_max: int = 4
+    atom_sigma: float = 0.5
+    zeta: int = 2
+    delta: float = 0.1  # the expected size of one atom's energy
+    sparse_points: int = 300  # for each element
+    centre_on_hydrogen: bool = False  # hydrogens count as neighbours either way
+
+    def __post_init__(self) -> None:
+        require(1.5 <= self.cutoff <= MAX_CUTOFF, f"cutoff must be from 1.5 to {MAX_CUTOFF:g} Å")
+        require(0 < self.fade <= self.cutoff, "fade must be positive and within the cutoff")
+        require(1 <= self.n_max <= 12 and 0 <= self.l_max <= 12, "n_max and l_max go up to 12")
+        require(1 <= self.sparse_points <= 5000, "sparse_points must be from 1 to 5000")
+        require(
+            min(self.atom_sigma, self.zeta, self.delta) > 0,
+            "atom_sigma, zeta and delta must be positive",
+        )
+
+
+@dataclass(frozen=True)
+class PairSettings:
+    cutoff: float = 7.0
+    delta: float = 0.02
+    width: float = 0.7
+
+    def __post_init__(self) -> None:
+        require(2 <= self.cutoff <= MAX_CUTOFF, f"cutoff must be from 2 to {MAX_CUTOFF:g} Å")
+        require(self.delta > 0 and self.width >= 0.05, "delta must be positive, and width >= 0.05")
+
+
+@dataclass(frozen=True)
+class GapSettings:
+    soap: SoapSettings
+    pairs: PairSettings
+    # The expected errors, which cross-validation may scale by 1/4 or 4. That of an energy is
+    # multiplied by the root of the number of molecules.
+    energy_sigma: float = 0.002
+    force_sigma: float = 0.02
+
+    def __post_init__(self) -> None:
+        require(min(self.energy_sigma, self.force_sigma) >= 1e-4, "a sigma must be at least 1e-4")
+
+    @property
+    def reach(self) -> float:
+        return max(self.soap.cutoff, self.pairs.cutoff)
+
+
+@dataclass(frozen=True)
+class IntraSettings(GapSettings):
+    soap: SoapSettings = field(
+        default_factory=lambda: SoapSettings(
+            fade=1.0, atom_sigma=0.3, zeta=4, delta=0.5, sparse_points=150, centre_on_hydrogen=True
+        )
+    )
+    pairs: PairSettings = field(default_factory=lambda: PairSettings(3.0, delta=0.2, width=0.3))
+    energy_sigma: float = 0.001
+
+
+@dataclass(frozen=True)
+class InterSettings(GapSettings):
+    """`dimers` sees two molecules at a time, and `soap` all that are near at once."""
+
+    soap: SoapSettings = field(default_factory=SoapSettings)
+    pairs: PairSettings = field(default_factory=PairSettings)
+    dimers: SoapSettings = field(
+        default_factory=lambda: SoapSettings(cutoff=4.5, zeta=3, delta=1.0, sparse_points=500)
+    )
+
+
+@dataclass(frozen=True)
+class FitSettings:
+    intra: IntraSettings = field(default_factory=IntraSettings)
+    inter: InterSettings = field(default_factory=InterSettings)

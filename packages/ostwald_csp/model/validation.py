@@ -1,0 +1,107 @@
+"""A model's errors on held-out data, and what they imply for crystals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ostwald_core.calculation import Evaluation
+from ostwald_core.units import TO_MEV
+from ostwald_csp.labels.training_set import BASELINE, REFERENCE, Sample
+from ostwald_csp.model.card import CrystalError, Errors
+from ostwald_csp.model.correction import Correction
+
+LARGE_XMER = 8
+
+
+@dataclass(frozen=True)
+class Prediction:
+    sample: Sample
+    baseline_error: Evaluation
+    model_error: Evaluation
+
+    @property
+    def baseline_mev(self) -> float:
+        return TO_MEV * self.baseline_error.energy / self.sample.molecules
+
+    @property
+    def model_mev(self) -> float:
+        return TO_MEV * self.model_error.energy / self.sample.molecules
+
+
+def predict_all(
+    correction: Correction, samples: Sequence[Sample], level: str = REFERENCE, zero: float = 0.0
+) -> list[Prediction]:
+    """`zero` is the gap between the levels' energy scales, which is no error of the baseline."""
+    predictions = []
+    for sample in samples:
+        wanted = sample.correction(level)
+        uncorrected = Evaluation(zero - wanted.energy, -wanted.forces)
+        predictions.append(
+            Prediction(sample, uncorrected, correction.predict(sample.atoms) - wanted)
+        )
+    return predictions
+
+
+def errors_of(group: str, predictions: Sequence[Prediction]) -> Errors:
+    def force_error(errors: list[Evaluation]) -> float:
+        return float(TO_MEV * np.abs(np.vstack([error.forces for error in errors])).mean())
+
+    return Errors(
+        group,
+        len(predictions),
+        float(np.mean([abs(p.baseline_mev) for p in predictions])),
+        _model_error(predictions),
+        force_error([p.baseline_error for p in predictions]),
+        force_error([p.model_error for p in predictions]),
+    )
+
+
+def error_table(monomers: Sequence[Prediction], xmers: Sequence[Prediction]) -> list[Errors]:
+    groups = {"monomers": monomers, "X-mers": xmers}
+    for size in sorted({p.sample.molecules for p in xmers if p.sample.molecules < LARGE_XMER}):
+        groups[f"X-mers of {size}"] = [p for p in xmers if p.sample.molecules == size]
+    groups[f"X-mers of {LARGE_XMER} or more"] = [
+        p for p in xmers if p.sample.molecules >= LARGE_XMER
+    ]
+    return [errors_of(group, members) for group, members in groups.items() if members]
+
+
+def smallest_of_the_large(samples: Sequence[Sample]) -> int:
+    """The size from which on X-mers count as large: the upper third of them, or so."""
+    return sorted(sample.molecules for sample in samples)[2 * len(samples) // 3]
+
+
+def crystal_error(
+    monomers: Sequence[Prediction],
+    xmers: Sequence[Prediction],
+    crystals: Sequence[Sample],
+    rehearsed: Sequence[Prediction],
+) -> CrystalError | None:
+    """Scale the error on large X-mers up to the bulk, by the more pessimistic of two measures.
+
+    One is how much more bound a molecule is in a crystal. The other is how much the error grew
+    from X-mers to crystals when the same fit was made to a cheap periodic target.
+    """
+    if not (monomers and xmers and crystals):
+        return None
+    size = smallest_of_the_large([p.sample for p in xmers])
+    large = [p for p in xmers if p.sample.molecules >= size]
+    factor = max(1.0, _binding(crystals) / _binding([p.sample for p in large]))
+    on_crystals = [p for p in rehearsed if p.sample.atoms.pbc.all()]
+    on_xmers = [p for p in rehearsed if p.sample.molecules >= size and not p.sample.atoms.pbc.all()]
+    trial_xmers = trial_crystals = None
+    if on_xmers and on_crystals:
+        trial_xmers, trial_crystals = _model_error(on_xmers), _model_error(on_crystals)
+        factor = max(factor, trial_crystals / max(trial_xmers, 1e-9))
+    on_large, on_monomers = _model_error(large), _model_error(monomers)
+    estimate = on_large * factor + on_monomers
+    return CrystalError(estimate, on_large, factor, trial_xmers, trial_crystals, on_monomers)
+
+
+def _model_error(predictions: Sequence[Prediction]) -> float:
+    return float(np.mean([abs(p.model_mev) for p in predictions]))
+
+
+def _binding(samples: Sequence[Sample]) -> float:
+    return float(np.mean([abs(s.labels[BASELINE].energy) / s.molecules for s in samples]))
