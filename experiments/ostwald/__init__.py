@@ -1,0 +1,1 @@
+"""The `ostwald` command: settings, run folders and reports."""

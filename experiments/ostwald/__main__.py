@@ -1,0 +1,3 @@
+from ostwald.cli import main
+
+main()

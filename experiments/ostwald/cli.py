@@ -1,0 +1,45 @@
+"""The entry point: choose a command, and turn expected failures into one line and an exit code."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from typing import NoReturn
+
+from ostwald.usage import COMMANDS, overview
+from ostwald_core.errors import InputError, OstwaldError, describe
+
+BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+
+
+def main() -> NoReturn:
+    # Before numpy loads. The workers have the cores, and a result must not depend on threads.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _dispatch(sys.argv[1:])
+    except (OstwaldError, OSError) as error:
+        print(f"ostwald: error: {describe(error)}", file=sys.stderr)
+        sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
+    except KeyboardInterrupt:
+        print("\nostwald: stopped. The same command resumes the run.", file=sys.stderr)
+        sys.exit(INTERRUPTED)
+    sys.exit(0)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    name, *rest = arguments or ["--help"]
+    if name in ("-h", "--help"):
+        print(overview())
+    elif name == "--version":
+        print(f"ostwald {version('ostwald')}")
+    elif name not in COMMANDS:
+        raise InputError(f"there is no command {name!r}. Choose from: {', '.join(COMMANDS)}")
+    elif name == "engines":
+        import_module("ostwald.commands.engines").run(rest)
+    else:
+        from ostwald.launch import launch
+
+        launch(name, import_module(f"ostwald.commands.{name}").run, rest)

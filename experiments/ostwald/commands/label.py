@@ -1,0 +1,63 @@
+"""ostwald label: a training set for one molecule."""
+
+from ostwald.inputs import molecule_to_pack
+from ostwald.reports.labels import write_label_report
+from ostwald.run_folder import open_run, say
+from ostwald.settings import LabelRunSettings
+from ostwald_conformers.random_starts import find_conformers
+from ostwald_core.errors import require
+from ostwald_core.potentials.dftb import Dftb, Dftb2
+from ostwald_core.structures.molecule_input import Molecule
+from ostwald_csp.crystals.packing import in_a_box
+from ostwald_csp.labels.build import Levels, build_training_set
+from ostwald_csp.labels.plan import Plan, plan_labels
+
+
+def run(settings: LabelRunSettings) -> None:
+    molecule = molecule_to_pack(settings)
+    baseline, inter = settings.potential, settings.reference
+    rehearsal = Dftb2() if isinstance(baseline, Dftb) else None
+    levels = Levels(baseline, settings.intra_reference or inter, inter, rehearsal)
+    _check_levels(molecule, levels)
+    plan = plan_labels(molecule.atoms, settings.labels, levels.intra_reference, inter)
+    _announce(plan, levels)
+    if settings.dry_run:
+        return
+    with open_run("label", settings, {"molecule": molecule.smiles}) as this:
+        minima = find_conformers(molecule, baseline, settings.conformers, settings.seed, this.batch)
+        training_set = build_training_set(
+            molecule,
+            [conformer.atoms for conformer in minima],
+            levels,
+            settings.labels,
+            settings.packing,
+            settings.seed,
+            this.batch,
+            this.folder / "provisional",
+        )
+        training_set.save(this.folder)
+        about = training_set.description
+        statuses = ["ok"] * sum(about.counts.values()) + ["dropped"] * len(about.dropped)
+        summary = this.write_summary(statuses, [baseline, levels.intra_reference, inter])
+        write_label_report(this.folder, training_set, summary)
+    say(
+        f"Labelled {about.counts['monomers']} monomers and {about.counts['xmers']} X-mers, "
+        f"and dropped {len(about.dropped)}. The training set is {this.folder}"
+    )
+
+
+def _check_levels(molecule: Molecule, levels: Levels) -> None:
+    levels.baseline.check(in_a_box(molecule.atoms))
+    for reference in (levels.intra_reference, levels.inter_reference):
+        reference.check(molecule.atoms)
+    require(
+        levels.inter_reference != levels.baseline, "the reference is the baseline: nothing to learn"
+    )
+
+
+def _announce(plan: Plan, levels: Levels) -> None:
+    say(f"Cost estimate: {plan.cpu_hours:.2g} CPU hours for the reference labels.")
+    say(f"Monomers: {levels.intra_reference.name}. X-mers: {levels.inter_reference.name}.")
+    say("  molecules  train  test  seconds each")
+    for size, seconds in plan.seconds_each.items():
+        say(f"  {size:9d}  {plan.train[size]:5d}  {plan.test[size]:4d}  {seconds:12.1f}")

@@ -1,0 +1,18 @@
+# Ostwald writes its own run folder, so Hydra neither logs nor makes one.
+defaults:
+  - override hydra/hydra_logging: none
+  - override hydra/job_logging: none
+  - _self_
+
+hydra:
+  output_subdir: null
+  run:
+    dir: .
+  sweep:
+    dir: ${sweep_folder:${out}}
+    subdir: ${hydra.job.num}
+  help:
+    template: |
+      Every setting, with its default:
+
+      $CONFIG

@@ -1,0 +1,5 @@
+defaults:
+  - energy_schema
+  - common
+  - potential: dftb
+  - _self_

@@ -1,0 +1,4 @@
+defaults:
+  - fit_schema
+  - common
+  - _self_

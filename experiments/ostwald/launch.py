@@ -1,0 +1,113 @@
+"""Hand a command's arguments to Hydra, and run it once or as a sweep."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import hydra
+from hydra.core.hydra_config import HydraConfig
+from hydra.errors import HydraException
+from hydra.types import RunMode
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from ostwald.run_folder import default_folder
+from ostwald.settings import GROUPS, SCHEMAS, register
+from ostwald.usage import COMMANDS, command_help
+from ostwald_core.errors import InputError, OstwaldError, require
+
+PATH_SETTINGS = ("out", "model", "monomer")
+
+
+def launch(name: str, run: Callable[[Any], None], arguments: list[str]) -> None:
+    wants_help = bool({"-h", "--help"} & set(arguments))
+    if wants_help:
+        print(command_help(name), end="\n\n")
+    literals, overrides = ({}, ["--help"]) if wants_help else _split(name, arguments)
+    register()
+    # Hydra's grammar breaks on characters that SMILES and paths are full of, so they bypass it.
+    OmegaConf.register_new_resolver("verbatim", literals.get, replace=True)
+    OmegaConf.register_new_resolver(
+        "sweep_folder", lambda out: out or f"results/{name}-sweep", replace=True
+    )
+
+    failures: list[Exception] = []
+
+    def job(config: DictConfig) -> None:
+        try:
+            settings: Any = OmegaConf.to_object(config)
+            if HydraConfig.get().mode == RunMode.MULTIRUN:
+                settings.out = HydraConfig.get().runtime.output_dir
+            folder = Path(settings.out or default_folder(name, settings.input))
+            settings.out = str(folder.expanduser())
+            run(settings)
+        except (OstwaldError, OSError, OmegaConfBaseException) as error:
+            failures.append(error)  # raised after the sweep, and without Hydra's commentary
+
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # so that errors come back here, and are not printed
+    sys.argv = [f"ostwald {name}", *(f"{key}=${{verbatim:{key}}}" for key in literals), *overrides]
+    try:
+        hydra.main(config_path="pkg://ostwald.conf", config_name=name, version_base="1.3")(job)()
+        if failures:
+            raise failures[0]
+    except (HydraException, OmegaConfBaseException) as error:
+        raise InputError(f"{_cause(error)}. See `ostwald {name} --help`.") from error
+
+
+def _split(name: str, arguments: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The values to take verbatim, and the arguments for Hydra."""
+    keys = {*(field.name for field in fields(SCHEMAS[name])), "experiment", "hydra"}
+    is_sweep = bool({"-m", "--multirun"} & set(arguments))
+    literals: dict[str, str] = {}
+    flags, overrides = [], []
+    for position, argument in enumerate(arguments):
+        key, equals, value = argument.partition("=")
+        is_setting = equals and re.split(r"[./]", key.lstrip("+~"))[0] in keys
+        if argument.startswith("-"):
+            require(
+                argument in ("-m", "--multirun"),
+                f"{argument} is no option: settings are name=value",
+            )
+            flags.append(argument)
+        elif position == 0 and not is_setting:
+            literals["input"] = argument
+        elif not is_setting:
+            raise InputError(
+                f"`ostwald {name}` has no setting {key!r}. See `ostwald {name} --help`."
+            )
+        elif (
+            key in ("input", *PATH_SETTINGS) and not (is_sweep and "," in value) and value != "null"
+        ):
+            require(value, f"{key}= needs a value")
+            require(key not in literals, f"{key} is given twice")
+            literals[key] = _unquoted(value)
+        else:
+            _check_choice(key, value)
+            overrides.append(argument)
+    given = literals.get("input") or any(override.startswith("input=") for override in overrides)
+    require(given, f"give {COMMANDS[name].argument} first. See `ostwald {name} --help`.")
+    return literals, overrides + flags
+
+
+def _unquoted(value: str) -> str:
+    """Those who know Hydra quote a path for it, as in out='"my run"'."""
+    return value[1:-1] if len(value) > 2 and value[0] == value[-1] and value[0] in "'\"" else value
+
+
+def _check_choice(key: str, value: str) -> None:
+    if key in GROUPS and not set(value.split(",")) <= set(GROUPS[key]):
+        raise InputError(f"{key} must be one of {', '.join(GROUPS[key])}, not {value!r}")
+
+
+def _cause(error: BaseException) -> str:
+    """The first line of each error in the chain; the rest is Hydra's advice on its internals."""
+    lines = []
+    cause: BaseException | None = error
+    while cause is not None and not isinstance(cause, OstwaldError):
+        lines.append(str(cause).strip().partition("\n")[0].rstrip(".:"))
+        cause = cause.__cause__
+    return ": ".join(dict.fromkeys(filter(None, lines)))

@@ -1,0 +1,1 @@
+"""Each run's report.html: one page that needs no network."""

@@ -1,0 +1,91 @@
+"""Figures, as SVG to put into a page."""
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ostwald_csp.model.validation import Prediction
+
+BLUE, ORANGE, GREY = "#1f6fb2", "#d9772b", "#8a8f98"
+
+
+def _axes(x_label: str, y_label: str, width: float = 4.8) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(width, 3.9), layout="constrained")
+    axes = figure.subplots()
+    axes.set(xlabel=x_label, ylabel=y_label)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="#eceef1")
+    axes.set_axisbelow(True)
+    return figure, axes
+
+
+def _svg(figure: Figure) -> Markup:
+    text = io.StringIO()
+    with rc_context({"svg.hashsalt": "ostwald", "svg.fonttype": "none"}):
+        figure.savefig(
+            text, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"])
+        )
+    return Markup(text.getvalue()[text.getvalue().index("<svg") :])
+
+
+def landscape_plot(minima: Sequence[Mapping[str, Any]], clickable: int) -> Markup:
+    """The first `clickable` points carry the number of their row."""
+    figure, axes = _axes("Density (g/cm³)", "Lattice energy (kJ/mol)", width=5.6)
+    points = np.array([[m["density_g_cm3"], m["lattice_energy_kj_mol"]] for m in minima])
+    ranked = np.array([m["rank"] is not None for m in minima])
+    styles: dict[bool, dict[str, Any]] = {
+        True: {"color": BLUE, "alpha": 0.75},
+        False: {"color": ORANGE, "markerfacecolor": "white"},
+    }
+    for index, point in enumerate(points[:clickable]):
+        axes.plot(*point, "o", markersize=6, gid=f"point-{index}", **styles[ranked[index]])
+    for is_ranked, style in styles.items():
+        rest = points[clickable:][ranked[clickable:] == is_ranked]
+        label = "ranked" if is_ranked else "outside the training data"
+        axes.plot(*rest.T, "o", markersize=6, label=label, **style)
+    for index in np.flatnonzero(ranked)[:3]:
+        axes.annotate(str(index + 1), points[index], xytext=(5, -9), textcoords="offset points")
+    if not ranked.all():
+        axes.legend(frameon=False)
+    return _svg(figure)
+
+
+def energy_density_plot(rows: Sequence[Mapping[str, Any]]) -> Markup | None:
+    """For crystals that have a lattice energy; None if there are too few."""
+    known = [(i, r) for i, r in enumerate(rows) if "lattice_energy_kj_mol" in r]
+    if len(known) < 2:
+        return None
+    figure, axes = _axes("Density (g/cm³)", "Lattice energy (kJ/mol)", width=5.6)
+    for index, row in known:
+        axes.plot(
+            row["density_g_cm3"],
+            row["lattice_energy_kj_mol"],
+            "o",
+            color=BLUE,
+            gid=f"point-{index}",
+        )
+    return _svg(figure)
+
+
+def error_plot(predictions: Sequence[Prediction], x_label: str, x: Sequence[float]) -> Markup:
+    figure, axes = _axes(x_label, "Error (meV per molecule)")
+    axes.axhline(0, color="black", linewidth=0.8)
+    axes.plot(
+        x, [p.baseline_mev for p in predictions], "o", color=GREY, alpha=0.7, label="baseline"
+    )
+    axes.plot(x, [p.model_mev for p in predictions], "o", color=BLUE, alpha=0.8, label="Δ-ML")
+    axes.legend(frameon=False)
+    return _svg(figure)
+
+
+def parity_plot(reference: Sequence[float], baseline: Sequence[float], quantity: str) -> Markup:
+    figure, axes = _axes(f"Reference {quantity}", f"Baseline {quantity}")
+    axes.axline((reference[0], reference[0]), slope=1, color="black", linewidth=0.8)
+    axes.plot(reference, baseline, "o", color=BLUE, alpha=0.6, markersize=4)
+    return _svg(figure)

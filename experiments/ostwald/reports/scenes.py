@@ -1,0 +1,37 @@
+"""What the page's 3D viewer draws."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+from ase import Atoms
+from ase.data import covalent_radii
+from ase.data.colors import jmol_colors
+from matplotlib.colors import to_hex
+
+from ostwald.results import for_viewing
+from ostwald_core.structures.bonds import find_bonds
+
+# A report shows this many structures, so that it opens quickly however large the run.
+SCENES = 200
+LARGEST_SCENE = 600  # atoms
+SMALL_EDGE = 7.5  # Å; a cell is repeated along a shorter edge, to show the packing
+
+
+def scene_of(atoms: Atoms) -> dict[str, Any] | None:
+    if not 0 < len(atoms) <= LARGEST_SCENE:
+        return None
+    shown, corners = for_viewing(atoms), np.empty((0, 3))
+    if atoms.pbc.all():
+        corners = np.array(list(product([0, 1], repeat=3))) @ atoms.cell.array
+        repeated = shown.repeat([2 if edge < SMALL_EDGE else 1 for edge in atoms.cell.lengths()])
+        shown = repeated if len(repeated) <= LARGEST_SCENE else shown
+    bonds = find_bonds(Atoms(shown.numbers, shown.positions))
+    elements = set(shown.numbers.tolist())
+    return {
+        "numbers": shown.numbers.tolist(),
+        "positions": shown.positions.round(2).tolist(),
+        "bonds": np.c_[bonds.first, bonds.second].tolist(),
+        "corners": corners.round(2).tolist(),
+        "styles": {z: [to_hex(jmol_colors[z]), 0.14 + 0.3 * covalent_radii[z]] for z in elements},
+    }

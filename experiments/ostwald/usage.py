@@ -1,0 +1,113 @@
+"""The text of --help. Hydra adds each command's settings and their defaults."""
+
+from typing import NamedTuple
+
+
+class Usage(NamedTuple):
+    argument: str
+    summary: str
+    details: str
+
+
+POTENTIALS = "potential=NAME    dftb (the default), gfn2, gfn1, gfnff or pyscf"
+MOLECULE = "MOLECULE is a quoted SMILES string, or an XYZ, SDF, MOL or PDB file."
+STRUCTURES = (
+    "STRUCTURES is a file, a folder or an ASE database: CIF, XYZ, extended XYZ, POSCAR,\n"
+    "FHI-aims, PDB, SDF or MOL."
+)
+ON_STRUCTURES = f"""\
+  {POTENTIALS}
+  model=DIR         a Δ-ML model, from `ostwald fit`
+  monomer=FILE      the gas-phase molecule that lattice energies refer to
+  charge=N          the total charge, in place of the file's; likewise multiplicity=N"""
+
+COMMANDS = {
+    "csp": Usage(
+        "MOLECULE",
+        "predict and rank crystal structures",
+        f"""{MOLECULE}
+
+  model=DIR         rank with a Δ-ML model; without one, the baseline ranks
+  model=train       label and fit first, with the settings of `label` and `fit`
+  trials=N          how many random crystals to relax; raise it to extend a run
+  {POTENTIALS}
+  packing.space_groups=[14,19]  packing.z=4
+
+Example: ostwald csp 'c1cnccn1' trials=500 out=results/pyrazine""",
+    ),
+    "label": Usage(
+        "MOLECULE",
+        "make a training set of monomers and X-mers",
+        f"""{MOLECULE}
+
+  dry_run=true                 print the plan and its cost, and stop
+  labels.cpu_hours=H           the budget for reference labels
+  reference.functional=NAME    also reference.basis, reference.dispersion, reference.bsse
+  intra_reference=pyscf        a second method, for monomers only
+  {POTENTIALS}: the baseline
+
+Example: ostwald label O labels.cpu_hours=1 out=results/water-labels""",
+    ),
+    "fit": Usage(
+        "TRAINING_SET",
+        "fit a Δ-ML model; its run folder is the model",
+        """TRAINING_SET is a folder that `ostwald label` wrote.
+
+  fit.inter.soap.cutoff=Å     the many-body term; likewise its other SOAP settings
+  fit.inter.dimers.cutoff=Å   the term that sees two molecules at a time
+  fit.intra.soap.cutoff=Å     the intramolecular model
+
+Example: ostwald fit data/labels/water out=results/water-model
+Sweep:   ostwald fit data/labels/water fit.inter.soap.cutoff=3.5,4.0 --multirun""",
+    ),
+    "relax": Usage(
+        "STRUCTURES",
+        "relax molecules, clusters and crystals",
+        f"""{STRUCTURES}
+
+{ON_STRUCTURES}
+  optimizer=fire    the benchmark paper's protocol, in place of the fast relaxer
+
+Example: ostwald relax crystals/ optimizer.max_force=0.005""",
+    ),
+    "energy": Usage(
+        "STRUCTURES",
+        "single-point energies, forces and stress",
+        f"""{STRUCTURES}
+
+{ON_STRUCTURES}
+
+Example: ostwald energy ices/ model=results/demo/model monomer=water.xyz""",
+    ),
+    "engines": Usage(
+        "[install NAME]",
+        "show, check and install the programs that do the computing",
+        """Lists each engine with its version, and checks it on a water molecule.
+NAME is dftbplus, 3ob or all. Each is also installed when first needed.
+
+  OSTWALD_CACHE       where engines are installed
+  OSTWALD_DFTBPLUS    your own DFTB+ binary
+  DFTB_PREFIX         your own folder of 3ob-3-1 files""",
+    ),
+}
+
+
+def overview() -> str:
+    lines = [
+        f"  {f'{name} {usage.argument}':<25}{usage.summary}" for name, usage in COMMANDS.items()
+    ]
+    return "\n".join(
+        [
+            "Ostwald predicts how molecules pack.\n",
+            "usage: ostwald COMMAND INPUT [setting=value ...]\n",
+            *lines,
+            "\n`ostwald COMMAND --help` lists the settings.",
+        ]
+    )
+
+
+def command_help(name: str) -> str:
+    usage = COMMANDS[name]
+    settings = "" if name == "engines" else " [setting=value ...]"
+    summary = usage.summary[0].upper() + usage.summary[1:]
+    return f"usage: ostwald {name} {usage.argument}{settings}\n\n{summary}.\n\n{usage.details}"
