@@ -10,6 +10,8 @@ $(INSTALLED): pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Ostwald needs Python 3.11 or later: set PYTHON=")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile --constraint requirements.txt --editable '.[dev]'
+	@# On every core, unlike pip. A few libraries ship files that are not meant to compile.
+	@$(BIN)/python -W ignore -m compileall -qq -j0 .venv/lib || true
 	touch $@
 
 # Fit the water model from the committed labels, and search for ices with it.

@@ -3,8 +3,8 @@
 import csv
 import re
 import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ FOR_CRYSTALS = ("molecules", "lattice_energy_kj_mol", "density_g_cm3", "space_gr
 @dataclass(frozen=True)
 class Row:
     calculation: Calculation
-    cells: dict[str, Any] = field(default_factory=dict)
+    cells: dict[str, Any]
 
 
 def row_for(
@@ -91,11 +91,15 @@ def columns_of(rows: Sequence[Row]) -> list[str]:
     return [column for column in COLUMNS if column in present]
 
 
-def write_results(folder: Path, rows: Sequence[Row]) -> None:
+def write_table(folder: Path, columns: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
     with (folder / "results.csv").open("w", newline="", encoding="utf-8") as stream:
-        table = csv.DictWriter(stream, columns_of(rows), lineterminator="\n")
+        table = csv.DictWriter(stream, columns, lineterminator="\n")
         table.writeheader()
-        table.writerows({key: _inert(value) for key, value in row.cells.items()} for row in rows)
+        table.writerows({key: _inert(value) for key, value in row.items()} for row in rows)
+
+
+def write_results(folder: Path, rows: Sequence[Row]) -> None:
+    write_table(folder, columns_of(rows), [row.cells for row in rows])
     # An unreadable input is a frame without atoms, so that frames and rows stay in step.
     with (folder / "structures.extxyz").open("w", encoding="utf-8") as stream:
         ase.io.write(stream, [_frame(row) for row in rows], format="extxyz")

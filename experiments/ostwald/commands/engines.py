@@ -45,9 +45,9 @@ def _report() -> None:
     for name, is_there in available.items():
         missing = f"not installed; it will be on first need, or by `ostwald engines install {name}`"
         print(f"{name:<9}{INSTALLERS[name]() if is_there else missing}", flush=True)
-    potentials = {"gfn2": Xtb(2), "gfn1": Xtb(1), "gfnff": GfnFf(), "pyscf": Dft(basis="def2-svp")}
+    potentials = {"gfn2": Xtb(2), "gfnff": GfnFf(), "pyscf": Dft(basis="def2-svp")}
     if all(available.values()):
-        potentials = {"dftb": Dftb(), **potentials}
+        potentials = {"dftb": Dftb(), "gfn1": Xtb(1), **potentials}
     broken = []
     with tempfile.TemporaryDirectory() as folder, Batch(Path(folder), timeout_s=300) as batch:
         for name, potential in potentials.items():

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ostwald.reports.models import write_fit_report
 from ostwald.run_folder import open_run, say
+from ostwald.sample_tables import write_sample_table
 from ostwald.settings import FitRunSettings
 from ostwald_csp.labels.training_set import TrainingSet
 from ostwald_csp.model.card import ModelCard
@@ -18,9 +19,9 @@ def run(settings: FitRunSettings) -> None:
         say(f"Fitting {about.baseline.name} to {about.inter_reference.name} for {about.smiles}")
         fit = fit_model(data, settings.fit, this.folder)
         card = fit.model.card
-        statuses = ["trained"] * (card.intra.energies_used + card.inter.energies_used)
-        statuses += ["held_out"] * (len(fit.monomers) + len(fit.xmers))
-        statuses += ["dropped"] * (len(card.dropped) - len(about.dropped))
+        statuses = write_sample_table(
+            this.folder, data.monomers + data.xmers, card.dropped, fit.monomers + fit.xmers
+        )
         write_fit_report(this.folder, fit, this.write_summary(statuses, [fit.model]))
     _print(card, len(about.dropped))
     say(f"The model is {this.folder}")

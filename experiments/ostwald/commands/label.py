@@ -1,8 +1,11 @@
 """ostwald label: a training set for one molecule."""
 
+from dataclasses import replace
+
 from ostwald.inputs import molecule_to_pack
 from ostwald.reports.labels import write_label_report
 from ostwald.run_folder import open_run, say
+from ostwald.sample_tables import write_sample_table
 from ostwald.settings import LabelRunSettings
 from ostwald_conformers.random_starts import find_conformers
 from ostwald_core.errors import require
@@ -23,6 +26,10 @@ def run(settings: LabelRunSettings) -> None:
     _announce(plan, levels)
     if settings.dry_run:
         return
+    # A large X-mer may rightly take hours.
+    settings = replace(
+        settings, timeout_s=max(settings.timeout_s, 10 * max(plan.seconds_each.values()))
+    )
     with open_run("label", settings, {"molecule": molecule.smiles}) as this:
         minima = find_conformers(molecule, baseline, settings.conformers, settings.seed, this.batch)
         training_set = build_training_set(
@@ -37,7 +44,8 @@ def run(settings: LabelRunSettings) -> None:
         )
         training_set.save(this.folder)
         about = training_set.description
-        statuses = ["ok"] * sum(about.counts.values()) + ["dropped"] * len(about.dropped)
+        samples = training_set.monomers + training_set.xmers
+        statuses = write_sample_table(this.folder, samples, about.dropped)
         summary = this.write_summary(statuses, [baseline, levels.intra_reference, inter])
         write_label_report(this.folder, training_set, summary)
     say(

@@ -39,7 +39,8 @@ class Xtb(Potential):
         return True
 
     def versions(self) -> dict[str, str]:
-        return {"tblite": version("tblite"), "dftb+": DFTBPLUS.version()}
+        for_crystals = {"dftb+": DFTBPLUS.version()} if self.level == 1 else {}
+        return {"tblite": version("tblite"), **for_crystals}
 
     def check(self, atoms: Atoms) -> None:
         self._require_elements(atoms, UP_TO_RADON)

@@ -21,6 +21,7 @@ def bonding_radii() -> np.ndarray:
     radii = np.full(len(covalent_radii), -10.0)
     bonding = [atomic_numbers[symbol] for symbol in NON_METALS.split()]
     radii[bonding] = BOND_FACTOR * covalent_radii[bonding]
+    radii[1] = 0.42  # so that H2 counts too
     return radii
 
 

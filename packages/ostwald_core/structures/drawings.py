@@ -31,7 +31,7 @@ def molecule_from_molfile(record: str) -> Atoms:
         molecule = Chem.MolFromMolBlock(record, removeHs=False)
     if molecule is None:
         raise InputError("it is not a valid MOL record")
-    if not molecule.GetConformer().Is3D() and (Chem.AddHs(molecule).GetNumAtoms() > 3):
+    if not molecule.GetConformer().Is3D():
         return embed(Chem.AddHs(molecule), count=1, seed=0)[0]
     complete = Chem.AddHs(molecule, addCoords=True)
     return _to_atoms(complete, complete.GetConformer())

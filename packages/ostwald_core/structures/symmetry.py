@@ -49,19 +49,25 @@ def symmetrised(crystal: Atoms) -> Atoms:
 
 @dataclass(frozen=True)
 class Symmetry:
-    """Cartesian rotations (g, 3, 3), and the atom (g, n) onto which each operation takes each."""
+    """One operation for each rotation, so that a supercell costs no more than its size."""
 
-    rotations: np.ndarray
-    images: np.ndarray
+    rotations: np.ndarray  # (g, 3, 3), Cartesian
+    images: np.ndarray  # (g, n): the atom onto which each operation takes each atom
+    copies: np.ndarray  # (p, n / p): the sets of atoms that pure translations relate
 
     @classmethod
     def of(cls, crystal: Atoms) -> "Symmetry":
         """The operations that hold exactly, as they do once a crystal is `symmetrised`."""
         dataset = _dataset(crystal, EXACT)
+        rotations, first = np.unique(dataset.rotations, axis=0, return_index=True)
         fractional, cell = crystal.get_scaled_positions(), crystal.cell.array
-        tree = cKDTree(fractional, boxsize=1.0)
-        moved = fractional @ dataset.rotations.transpose(0, 2, 1) + dataset.translations[:, None]
-        return cls(cell.T @ dataset.rotations @ np.linalg.inv(cell.T), tree.query(moved)[1])
+        moved = fractional @ rotations.transpose(0, 2, 1) + dataset.translations[first, None]
+        kinds = dataset.mapping_to_primitive
+        return cls(
+            cell.T @ rotations @ np.linalg.inv(cell.T),
+            cKDTree(fractional, boxsize=1.0).query(moved)[1],
+            np.argsort(kinds, kind="stable").reshape(kinds.max() + 1, -1),
+        )
 
     def project(self, result: Evaluation) -> Evaluation:
         stress = self.project_tensor(voigt_6_to_full_3x3_stress(result.stress))
@@ -69,7 +75,9 @@ class Symmetry:
         return Evaluation(result.energy, forces, full_3x3_to_voigt_6_stress(stress))
 
     def project_vectors(self, vectors: np.ndarray) -> np.ndarray:
-        return np.asarray((vectors[self.images] @ self.rotations).mean(axis=0))
+        periodic = np.empty_like(vectors)
+        periodic[self.copies] = vectors[self.copies].mean(axis=1, keepdims=True)
+        return np.asarray((periodic[self.images] @ self.rotations).mean(axis=0))
 
     def project_tensor(self, tensor: np.ndarray) -> np.ndarray:
         return np.asarray(
