@@ -9,8 +9,8 @@ MAX_CUTOFF = 12.0
 
 @dataclass(frozen=True)
 class SoapSettings:
-    cutoff: float = 4.0
-    fade: float = 2.0  # the width over which neighbours fade out
+    cutoff: float = 3.5
+    fade: float = 1.5  # the width over which neighbours fade out
     n_max: int = 6
     l_max: int = 4
     atom_sigma: float = 0.5
@@ -62,7 +62,13 @@ class GapSettings:
 class IntraSettings(GapSettings):
     soap: SoapSettings = field(
         default_factory=lambda: SoapSettings(
-            fade=1.0, atom_sigma=0.3, zeta=4, delta=0.5, sparse_points=150, centre_on_hydrogen=True
+            cutoff=4.0,
+            fade=1.0,
+            atom_sigma=0.3,
+            zeta=4,
+            delta=0.5,
+            sparse_points=150,
+            centre_on_hydrogen=True,
         )
     )
     pairs: PairSettings = field(default_factory=lambda: PairSettings(3.0, delta=0.2, width=0.3))
@@ -76,7 +82,9 @@ class InterSettings(GapSettings):
     soap: SoapSettings = field(default_factory=SoapSettings)
     pairs: PairSettings = field(default_factory=PairSettings)
     dimers: SoapSettings = field(
-        default_factory=lambda: SoapSettings(cutoff=4.5, zeta=3, delta=1.0, sparse_points=500)
+        default_factory=lambda: SoapSettings(
+            cutoff=5.5, fade=3.0, atom_sigma=0.6, zeta=3, delta=2.0, sparse_points=500
+        )
     )
 
 
