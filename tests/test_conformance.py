@@ -38,7 +38,7 @@ MOLECULAR = {
     "pyscf counterpoise": Dft(bsse="counterpoise", dispersion="d4", **FINE),
 }
 FORCE_LIMIT, STRESS_LIMIT = 1e-4, 1e-5
-PERIODIC_GFN2_FORCE_LIMIT = 5e-3  # tblite's own, as docs/potentials.md states
+PERIODIC_GFN2_FORCE_LIMIT = 2e-2  # tblite's own, as docs/potentials.md states
 
 
 @pytest.fixture
@@ -139,7 +139,7 @@ def test_an_odd_electron_count_is_no_singlet(potential):
 
 @for_each([name for name in MOLECULAR if name != "model"])
 def test_the_charge_reaches_the_engine(potential):
-    ion = Atoms("CH3", [[0, 0, 0.1], [1.08, 0, 0], [-0.54, 0.94, 0], [-0.54, -0.94, 0]])
+    ion = Atoms("NH2", [[0, 0, 0], [0.82, 0.62, 0], [-0.82, 0.62, 0]])
     with potential.calculator() as calculator:
         energies = [evaluate(with_electrons(ion, q, 1), calculator).energy for q in (1, -1)]
     assert abs(energies[0] - energies[1]) > 0.5

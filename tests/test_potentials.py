@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from ase import Atoms
 from ase.units import Hartree, kcal, mol
+from dftd4.ase import DFTD4
 from tblite.ase import TBLite
 
 from examples import dry_ice, small_ice, water, water_dimer
@@ -27,35 +28,42 @@ from ostwald_core.structures.electrons import with_electrons
 from ostwald_csp.labels.labelling import interaction
 
 PLAIN_INPUT = """
-Geometry = GenFormat {{
+Geometry = GenFormat {
   <<< "in.gen"
-}}
-Hamiltonian = DFTB {{
+}
+Hamiltonian = DFTB {
   SCC = Yes
   SCCTolerance = 1e-8
   ThirdOrderFull = Yes
-  HCorrection = Damping {{ Exponent = 4.0 }}
-  HubbardDerivs {{ H = -0.1857; O = -0.1575 }}
-  MaxAngularMomentum {{ H = "s"; O = "p" }}
-  SlaterKosterFiles = Type2FileNames {{ Prefix = "sk/"; Separator = "-"; Suffix = ".skf" }}
-  KPointsAndWeights = SupercellFolding {{ 4 0 0  0 6 0  0 0 6  0.5 0.5 0.5 }}
-  Dispersion = {dispersion}
-}}
-"""
-BUILT_IN = {
-    "d4": "DftD4 { s6 = 1; s8 = 0.4727337; s9 = 0; a1 = 0.5467502; a2 = 4.4955068 }",
-    "d3": "DftD3 { Damping = BeckeJohnson { a1 = 0.746; a2 = 4.191 }; s6 = 1; s8 = 3.209 }",
+  HCorrection = Damping { Exponent = 4.0 }
+  HubbardDerivs { H = -0.1857; O = -0.1575 }
+  MaxAngularMomentum { H = "s"; O = "p" }
+  SlaterKosterFiles = Type2FileNames { Prefix = "sk/"; Separator = "-"; Suffix = ".skf" }
+  KPointsAndWeights = SupercellFolding { 4 0 0  0 6 0  0 0 6  0.5 0.5 0.5 }
+  Dispersion = DftD3 {
+    Damping = BeckeJohnson { a1 = 0.746; a2 = 4.191 }
+    s6 = 1
+    s8 = 3.209
+  }
 }
+"""
 
 
-@pytest.mark.parametrize("dispersion", BUILT_IN)
-def test_dftb_matches_a_plain_run_with_a_dense_mesh(tmp_path, dispersion):
+def test_dftb_with_d3_matches_a_plain_run_with_a_dense_mesh(tmp_path):
     ase.io.write(tmp_path / "in.gen", small_ice())
     (tmp_path / "sk").symlink_to(parameter_folder("HO"))
-    (tmp_path / "dftb_in.hsd").write_text(PLAIN_INPUT.format(dispersion=BUILT_IN[dispersion]))
+    (tmp_path / "dftb_in.hsd").write_text(PLAIN_INPUT)
     output = subprocess.run([DFTBPLUS.path()], cwd=tmp_path, capture_output=True, text=True).stdout
     expected = float(re.search(r"Total Energy:\s+(\S+) H", output).group(1)) * Hartree
-    assert single_point(small_ice(), Dftb(dispersion)).energy == pytest.approx(expected, abs=1e-3)
+    assert single_point(small_ice(), Dftb("d3")).energy == pytest.approx(expected, abs=1e-3)
+
+
+def test_d4_matches_its_makers_calculator():
+    published = {"s6": 1, "s8": 0.4727337, "s9": 0, "a1": 0.5467502, "a2": 4.4955068}
+    theirs = evaluate(small_ice(), DFTD4(params_tweaks=published))
+    ours = single_point(small_ice(), Dftb()).result - single_point(small_ice(), Dftb("none")).result
+    assert ours.energy == pytest.approx(theirs.energy, abs=1e-4)
+    assert ours.stress == pytest.approx(theirs.stress, abs=1e-5)
 
 
 @pytest.mark.parametrize("level", [1, 2])

@@ -49,8 +49,8 @@ def landscape_plot(minima: Sequence[Mapping[str, Any]], clickable: int) -> Marku
         rest = points[clickable:][ranked[clickable:] == is_ranked]
         label = "ranked" if is_ranked else "outside the training data"
         axes.plot(*rest.T, "o", markersize=6, label=label, **style)
-    for index in np.flatnonzero(ranked)[:3]:
-        axes.annotate(str(index + 1), points[index], xytext=(5, -9), textcoords="offset points")
+    if ranked[0]:
+        axes.annotate("rank 1", points[0], xytext=(8, -4), textcoords="offset points")
     if not ranked.all():
         axes.legend(frameon=False)
     return _svg(figure)

@@ -11,6 +11,7 @@ from matplotlib.colors import to_hex
 
 from ostwald.results import for_viewing
 from ostwald_core.structures.bonds import find_bonds
+from ostwald_core.structures.cells import in_reduced_cell
 
 # A report shows this many structures, so that it opens quickly however large the run.
 SCENES = 200
@@ -21,6 +22,7 @@ SMALL_EDGE = 7.5  # Å; a cell is repeated along a shorter edge, to show the pac
 def scene_of(atoms: Atoms) -> dict[str, Any] | None:
     if not 0 < len(atoms) <= LARGEST_SCENE:
         return None
+    atoms = in_reduced_cell(atoms) if atoms.pbc.all() else atoms
     shown, corners = for_viewing(atoms), np.empty((0, 3))
     if atoms.pbc.all():
         corners = np.array(list(product([0, 1], repeat=3))) @ atoms.cell.array

@@ -40,7 +40,6 @@ class CrystalError:
     estimate_mev: float
     large_xmer_mev: float
     bulk_factor: float
-    rehearsal_xmer_mev: float | None
     rehearsal_crystal_mev: float | None
     monomer_mev: float
 

@@ -76,7 +76,7 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     lowest = min(train_monomers, key=lambda sample: sample.labels[REFERENCE].energy)
     on_monomers = predict_all(intra, test_monomers, zero=lowest.correction().energy)
     on_xmers = predict_all(inter, test_xmers)
-    rehearsed = _rehearse(basis, regression, test_xmers + test_crystals, settings.inter)
+    rehearsed = _rehearse(basis, regression, test_crystals, settings.inter)
 
     folder.mkdir(parents=True, exist_ok=True)
     (folder / MANIFEST).unlink(missing_ok=True)

@@ -78,25 +78,21 @@ def crystal_error(
     crystals: Sequence[Sample],
     rehearsed: Sequence[Prediction],
 ) -> CrystalError | None:
-    """Scale the error on large X-mers up to the bulk, by the more pessimistic of two measures.
+    """The larger of two measures, plus the error on monomers.
 
-    One is how much more bound a molecule is in a crystal. The other is how much the error grew
-    from X-mers to crystals when the same fit was made to a cheap periodic target.
+    One is the error on large X-mers, scaled by how much more bound a molecule is in a crystal.
+    The other is the error on crystals of the same fit to a cheap periodic target. It shows what
+    no X-mer can: the part of a correction that builds up only in the bulk.
     """
     if not (monomers and xmers and crystals):
         return None
     size = smallest_of_the_large([p.sample for p in xmers])
     large = [p for p in xmers if p.sample.molecules >= size]
     factor = max(1.0, _binding(crystals) / _binding([p.sample for p in large]))
-    on_crystals = [p for p in rehearsed if p.sample.atoms.pbc.all()]
-    on_xmers = [p for p in rehearsed if p.sample.molecules >= size and not p.sample.atoms.pbc.all()]
-    trial_xmers = trial_crystals = None
-    if on_xmers and on_crystals:
-        trial_xmers, trial_crystals = _model_error(on_xmers), _model_error(on_crystals)
-        factor = max(factor, trial_crystals / max(trial_xmers, 1e-9))
     on_large, on_monomers = _model_error(large), _model_error(monomers)
-    estimate = on_large * factor + on_monomers
-    return CrystalError(estimate, on_large, factor, trial_xmers, trial_crystals, on_monomers)
+    in_rehearsal = _model_error(rehearsed) if rehearsed else None
+    estimate = max(on_large * factor, in_rehearsal or 0.0) + on_monomers
+    return CrystalError(estimate, on_large, factor, in_rehearsal, on_monomers)
 
 
 def _model_error(predictions: Sequence[Prediction]) -> float:

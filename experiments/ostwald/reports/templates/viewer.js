@@ -1,7 +1,7 @@
 // A ball-and-stick view of SCENES[n], chosen from the table or the plot.
 const canvas = document.getElementById("viewer");
 const pen = canvas.getContext("2d");
-let scene = null, yaw = 0.35, pitch = 0.3, zoom = 1;
+let scene = null, yaw = 0.35, pitch = 0.3, zoom = 1.1;
 
 function projector() {
   const points = scene.positions.concat(scene.corners);
