@@ -139,7 +139,8 @@ def test_an_odd_electron_count_is_no_singlet(potential):
 
 @for_each([name for name in MOLECULAR if name != "model"])
 def test_the_charge_reaches_the_engine(potential):
-    ion = Atoms("NH2", [[0, 0, 0], [0.82, 0.62, 0], [-0.82, 0.62, 0]])
+    # H3O+ and H3O-, distorted so that neither has degenerate frontier orbitals.
+    ion = Atoms("OH3", [[0, 0, 0], [1.2, 0, -0.3], [-0.47, 0.8, -0.3], [-0.45, -0.82, -0.3]])
     with potential.calculator() as calculator:
         energies = [evaluate(with_electrons(ion, q, 1), calculator).energy for q in (1, -1)]
     assert abs(energies[0] - energies[1]) > 0.5
