@@ -17,6 +17,7 @@ from ostwald_core.potentials.dft import Dft
 from ostwald_core.potentials.dftb import Dftb, Dftb2
 from ostwald_core.potentials.dispersion import Dispersion
 from ostwald_core.potentials.gfnff import GfnFf
+from ostwald_core.potentials.mopac import Pm7
 from ostwald_core.potentials.xtb import Xtb
 from ostwald_core.structures.electrons import with_electrons
 
@@ -34,11 +35,16 @@ PERIODIC = {
 FINE = {"basis": "sto-3g", "radial_points": 75, "angular_points": 434}
 MOLECULAR = {
     **PERIODIC,
+    "gfn2 in water": Xtb(2, solvent="water"),
+    "gfnff in water": GfnFf(solvent="water"),
+    "pm7": Pm7(),
     "pyscf": Dft(bsse="none", **FINE),
+    "pyscf in water": Dft(bsse="none", solvent="water", **FINE),
     "pyscf counterpoise": Dft(bsse="counterpoise", dispersion="d4", **FINE),
 }
 FORCE_LIMIT, STRESS_LIMIT = 1e-4, 1e-5
 PERIODIC_GFN2_FORCE_LIMIT = 2e-2  # tblite's own, as docs/potentials.md states
+PM7_FORCE_LIMIT = 2e-3  # likewise MOPAC's
 
 
 @pytest.fixture
@@ -71,7 +77,8 @@ def test_cluster_forces_are_the_energys_derivative(potential):
     atoms, direction = water_dimer(), random_unit((6, 3), 0)
     with potential.calculator() as calculator:
         analytic = -np.vdot(evaluate(atoms, calculator).forces, direction)
-        assert slope(calculator, atoms, direction, 0) == pytest.approx(analytic, abs=FORCE_LIMIT)
+        limit = PM7_FORCE_LIMIT if potential.name == "PM7" else FORCE_LIMIT
+        assert slope(calculator, atoms, direction, 0) == pytest.approx(analytic, abs=limit)
 
 
 @for_each(PERIODIC)

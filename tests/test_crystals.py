@@ -1,16 +1,15 @@
-"""Conformers, and the random packings made from them."""
+"""Random packings."""
 
 import numpy as np
 import pytest
 
-from ostwald_conformers.random_starts import ConformerSettings, find_conformers
 from ostwald_core.batch.batch import Batch
 from ostwald_core.errors import InputError
-from ostwald_core.potentials.xtb import Xtb
 from ostwald_core.structures.contacts import closest_contact
-from ostwald_core.structures.drawings import perceive, smiles_of
+from ostwald_core.structures.drawings import smiles_of
 from ostwald_core.structures.molecule_input import read_molecule
 from ostwald_core.structures.molecules import split_molecules
+from ostwald_core.structures.perception import perceive
 from ostwald_core.structures.symmetry import space_group
 from ostwald_csp.crystals.packing import PackingSettings, check_packable, random_crystals
 
@@ -24,20 +23,6 @@ def packings(smiles, batch, count=4, **settings):
 
 def hands(crystal):
     return {smiles_of(perceive(molecule)) for molecule in split_molecules(crystal)}
-
-
-def test_butane_has_anti_and_gauche(batch):
-    minima = find_conformers(read_molecule("CCCC"), Xtb(), ConformerSettings(), 0, batch)
-    torsions = [abs((m.atoms.get_dihedral(0, 1, 2, 3) + 180) % 360 - 180) for m in minima]
-    assert torsions == pytest.approx([180, 66], abs=6)
-
-
-@pytest.mark.parametrize("smiles", ["N[C@@H](CC(=O)O)C(=O)O", "OC(=O)/C=C/C(=O)O"])
-def test_conformers_keep_their_stereochemistry(batch, smiles):
-    molecule = read_molecule(smiles)
-    minima = find_conformers(molecule, Xtb(), ConformerSettings(starts_per_rotor=3), 0, batch)
-    assert len(minima) > 1
-    assert {smiles_of(perceive(m.atoms)) for m in minima} == {molecule.smiles}
 
 
 def test_neither_workers_nor_the_global_generator_nor_the_budget_change_a_packing(tmp_path):

@@ -129,8 +129,8 @@ def test_a_molecule_keeps_its_hand_through_every_kind_of_input(tmp_path):
     Chem.MolToMolFile(Chem.MolFromSmiles(alanine.smiles), str(tmp_path / "drawing.mol"))
     for name in ("a.xyz", "drawing.mol"):
         assert read_molecule(str(tmp_path / name)).smiles == alanine.smiles
-    assert alanine.is_chiral and not alanine.stereo_was_chosen
-    assert read_molecule("CC(N)C(=O)O").stereo_was_chosen
+    assert alanine.is_chiral and not alanine.chosen_stereo
+    assert read_molecule("CC(N)C(=O)O").chosen_stereo
     assert not read_molecule("OC(=O)[C@@H](O)[C@@H](O)C(=O)O").is_chiral  # meso
 
 

@@ -13,9 +13,14 @@ from ostwald_csp.model.delta import DeltaModel
 def molecule_to_pack(settings: LabelRunSettings) -> Molecule:
     molecule = read_molecule(settings.input, settings.charge)
     check_packable(molecule, settings.packing)
-    if molecule.stereo_was_chosen:
-        say(f"The input leaves stereochemistry open. This run uses {molecule.smiles}")
+    announce_stereo(molecule)
     return molecule
+
+
+def announce_stereo(molecule: Molecule) -> None:
+    if molecule.chosen_stereo:
+        chosen = ", ".join(molecule.chosen_stereo)
+        say(f"The input leaves stereochemistry open. This run uses {chosen}: {molecule.smiles}")
 
 
 def chosen_potential(potential: Potential, model_folder: str | None) -> Potential:

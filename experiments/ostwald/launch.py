@@ -20,7 +20,8 @@ from ostwald.settings import GROUPS, SCHEMAS, register
 from ostwald.usage import COMMANDS, command_help
 from ostwald_core.errors import InputError, OstwaldError, require
 
-PATH_SETTINGS = ("out", "model", "monomer")
+PATH_SETTINGS = ("out", "model", "monomer", "reference_set")
+EXPERIMENTS_WITH_INPUT = ("paper_aspartic_acid", "paper_silver_water")
 
 
 def launch(name: str, run: Callable[[Any], None], arguments: list[str]) -> None:
@@ -60,7 +61,7 @@ def launch(name: str, run: Callable[[Any], None], arguments: list[str]) -> None:
 
 def _split(name: str, arguments: list[str]) -> tuple[dict[str, str], list[str]]:
     """The values to take verbatim, and the arguments for Hydra."""
-    keys = {*(field.name for field in fields(SCHEMAS[name])), "experiment", "hydra"}
+    keys = {*(field.name for field in fields(SCHEMAS[name])), "experiment", "refine", "hydra"}
     is_sweep = bool({"-m", "--multirun"} & set(arguments))
     literals: dict[str, str] = {}
     flags, overrides = [], []
@@ -76,9 +77,7 @@ def _split(name: str, arguments: list[str]) -> tuple[dict[str, str], list[str]]:
         elif position == 0 and not is_setting:
             literals["input"] = argument
         elif not is_setting:
-            raise InputError(
-                f"`ostwald {name}` has no setting {key!r}. See `ostwald {name} --help`."
-            )
+            raise InputError(f"`ostwald {name}` has no setting {key!r}. {_advice(name, key)}")
         elif (
             key in ("input", *PATH_SETTINGS) and not (is_sweep and "," in value) and value != "null"
         ):
@@ -88,9 +87,17 @@ def _split(name: str, arguments: list[str]) -> tuple[dict[str, str], list[str]]:
         else:
             _check_choice(key, value)
             overrides.append(argument)
-    given = literals.get("input") or any(override.startswith("input=") for override in overrides)
+    with_input = ("input=", *(f"experiment={name}" for name in EXPERIMENTS_WITH_INPUT))
+    given = literals.get("input") or any(override.startswith(with_input) for override in overrides)
     require(given, f"give {COMMANDS[name].argument} first. See `ostwald {name} --help`.")
     return literals, overrides + flags
+
+
+def _advice(name: str, key: str) -> str:
+    for group in fields(SCHEMAS[name]):
+        if key in getattr(group.type, "__dataclass_fields__", ()):
+            return f"Try {group.name}.{key}="
+    return f"See `ostwald {name} --help`."
 
 
 def _unquoted(value: str) -> str:

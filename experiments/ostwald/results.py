@@ -22,7 +22,10 @@ from ostwald_csp.model.delta import DeltaModel
 COLUMNS = (
     "rank", "name", "status", "formula", "atoms", "energy_ev", "gradient_calls", "molecules",
     "lattice_energy_kj_mol", "relative_energy_kj_mol", "density_g_cm3", "space_group",
-    "space_group_number", "times_found", "max_force_ev_a", "max_stress_gpa",
+    "space_group_number", "relative_free_energy_kj_mol", "degeneracy", "population", "a_mhz",
+    "b_mhz", "c_mhz", "dipole_debye", "dipole_a_debye", "dipole_b_debye", "dipole_c_debye",
+    "lowest_frequency_cm", "hydrogen_bonds", "coordination_number", "family", "times_found",
+    "found_after_calls", "max_force_ev_a", "max_stress_gpa",
     "model_deviation_mev", "extrapolation", "message",
 )  # fmt: skip
 ALWAYS = ("name", "status", "formula", "atoms", "energy_ev", "gradient_calls", "message")
@@ -91,8 +94,13 @@ def columns_of(rows: Sequence[Row]) -> list[str]:
     return [column for column in COLUMNS if column in present]
 
 
-def write_table(folder: Path, columns: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
-    with (folder / "results.csv").open("w", newline="", encoding="utf-8") as stream:
+def write_table(
+    folder: Path,
+    columns: Sequence[str],
+    rows: Sequence[Mapping[str, Any]],
+    name: str = "results.csv",
+) -> None:
+    with (folder / name).open("w", newline="", encoding="utf-8") as stream:
         table = csv.DictWriter(stream, columns, lineterminator="\n")
         table.writeheader()
         table.writerows({key: _inert(value) for key, value in row.items()} for row in rows)
@@ -134,7 +142,7 @@ def for_viewing(atoms: Atoms) -> Atoms:
 
 def _frame(row: Row) -> Atoms:
     frame = row.calculation.labelled_atoms()
-    kept = ("status", "space_group_number", "lattice_energy_kj_mol")
+    kept = ("status", "space_group_number", "lattice_energy_kj_mol", "degeneracy")
     frame.info.update({key: row.cells[key] for key in kept if key in row.cells})
     frame.info["name"] = re.sub(r"[\x00-\x1f\\]", "_", row.cells["name"])
     return frame

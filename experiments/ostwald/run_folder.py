@@ -28,6 +28,7 @@ OUTPUTS = {
     "results.csv", "structures.extxyz", "summary.json", "config.yaml", "report.html", "cif",
     "failed", "training_set.json", "monomers.extxyz", "xmers.extxyz", "crystals.extxyz",
     "model.json", "intra.xml", "inter.xml", "inter_dimers.xml", "intra.npz", "inter.npz",
+    "conformers.xyz", "conformers.sdf", "frequencies.csv", "recall.csv", "failures.csv", "stages",
 }  # fmt: skip
 
 
@@ -54,6 +55,10 @@ class Run:
     batch: Batch
     cpu_at_start: float
 
+    def first_settings(self) -> dict[str, Any]:
+        """Those that the folder was begun with, perhaps by an earlier release."""
+        return dict(json.loads(self.batch.store.get(SETTINGS_KEY) or b"{}"))
+
     def write_summary(
         self, statuses: Sequence[str], potentials: Sequence[Potential], **extra: object
     ) -> dict[str, Any]:
@@ -70,7 +75,7 @@ class Run:
             "cpu_seconds": round(_cpu_seconds() - self.cpu_at_start + batch.reused_cpu_seconds, 2),
             "cpu_seconds_by_stage": {k: round(s, 2) for k, s in batch.stage_cpu_seconds.items()},
             "tasks_computed": batch.computed,
-            "counts": dict(Counter(statuses)),
+            "counts": dict(Counter(map(str, statuses))),
             **extra,
             "versions": versions,
         }
@@ -80,8 +85,16 @@ class Run:
 
 
 @contextmanager
-def open_run(command: str, settings: RunSettings, subject: Mapping[str, object]) -> Iterator[Run]:
-    """`subject` is what the run is about; like the science settings, it may never change."""
+def open_run(
+    command: str,
+    settings: RunSettings,
+    subject: Mapping[str, object],
+    adjustable: Sequence[str] = (),
+) -> Iterator[Run]:
+    """`subject` is what the run is about. Like the science settings, it may never change.
+
+    `adjustable` are the command's own settings that may.
+    """
     folder = Path(str(settings.out))
     require(not folder.is_file(), f"out={folder} is a file, and a folder is needed")
     if folder.exists() and not is_run_folder(folder):
@@ -89,10 +102,11 @@ def open_run(command: str, settings: RunSettings, subject: Mapping[str, object])
         require(not taken, f"{folder} is no run folder: a run would overwrite {', '.join(taken)}")
     workers = CPU_COUNT if settings.workers is None else settings.workers
     resolved = _resolved(settings)
-    science = {key: value for key, value in resolved.items() if key not in NOT_SCIENCE}
+    given = _flat({"command": command, **subject, **resolved})
+    science = {key: given[key] for key in given if key not in (*NOT_SCIENCE, *adjustable)}
     started = _cpu_seconds()
     with Batch(folder, workers, settings.timeout_s, progress=True) as batch:
-        _refuse_other_science(batch, _flat({"command": command, **subject, **science}), folder)
+        _refuse_other_science(batch, science, folder)
         text = yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
         (folder / "config.yaml").write_text(text, encoding="utf-8")
         yield Run(command, folder, batch, started)

@@ -4,23 +4,33 @@ Defaults live in the packages' own dataclasses, which serve here as structured c
 """
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from hydra.core.config_store import ConfigStore
 from omegaconf import MISSING, DictConfig, OmegaConf
 
-from ostwald_conformers.random_starts import ConformerSettings
+from ostwald_conformers.refinement.stages import Stage
+from ostwald_conformers.settings import ConformerSettings
 from ostwald_core.errors import require
+from ostwald_core.potentials.base import Potential
 from ostwald_core.potentials.dft import Dft
 from ostwald_core.potentials.dftb import Dftb
 from ostwald_core.potentials.gfnff import GfnFf
+from ostwald_core.potentials.mopac import Pm7
 from ostwald_core.potentials.xtb import Xtb
 from ostwald_core.relaxation.settings import PAPER_BFGS, PAPER_FIRE, Relaxer
 from ostwald_csp.crystals.packing import PackingSettings
 from ostwald_csp.labels.plan import LabelSettings
 from ostwald_csp.model.settings import FitSettings
 
-POTENTIALS = {"dftb": Dftb, "gfn1": Xtb(level=1), "gfn2": Xtb, "gfnff": GfnFf, "pyscf": Dft}
+POTENTIALS = {
+    "dftb": Dftb,
+    "gfn1": Xtb(level=1),
+    "gfn2": Xtb,
+    "gfnff": GfnFf,
+    "pm7": Pm7,
+    "pyscf": Dft,
+}
 GROUPS: dict[str, dict[str, Any]] = {
     "potential": POTENTIALS,
     "reference": POTENTIALS,
@@ -52,6 +62,35 @@ class EnergySettings(RunSettings):
 @dataclass
 class RelaxSettings(EnergySettings):
     optimizer: Any = MISSING
+
+
+@dataclass
+class StageSettings:
+    step: str = MISSING
+    potential: str | None = None  # the search's if not given
+    options: dict[str, Any] = field(default_factory=dict)  # the potential's settings
+    window_kj_mol: float | None = Stage.window_kj_mol
+    most: int | None = Stage.most
+    families: int | None = Stage.families
+    max_force: float = Stage.max_force
+    max_steps: int = Stage.max_steps
+
+
+@dataclass
+class ConformerRunSettings(RunSettings):
+    seed: int = 0
+    charge: int | None = None
+    multiplicity: int | None = None
+    solvent: str | None = None
+    potential: Any = MISSING
+    conformers: ConformerSettings = field(default_factory=ConformerSettings)
+    stages: list[StageSettings] = field(default_factory=list)
+    temperature_k: float = 298.15
+    reference_set: str | None = None
+
+    def __post_init__(self) -> None:
+        require(self.seed >= 0, "seed cannot be negative")
+        require(0 < self.temperature_k < 1e5, "temperature_k must be above 0, and under 100,000")
 
 
 @dataclass
@@ -89,12 +128,19 @@ class CspSettings(LabelRunSettings):
 
 
 SCHEMAS = {
+    "conformers": ConformerRunSettings,
     "energy": EnergySettings,
     "relax": RelaxSettings,
     "label": LabelRunSettings,
     "fit": FitRunSettings,
     "csp": CspSettings,
 }
+
+
+def potential_named(name: str, options: dict[str, Any]) -> Potential:
+    require(name in POTENTIALS, f"a potential must be one of {', '.join(POTENTIALS)}, not {name!r}")
+    defaults = _writable(OmegaConf.structured(POTENTIALS[name]))
+    return cast(Potential, OmegaConf.to_object(OmegaConf.merge(defaults, options)))
 
 
 def register() -> None:

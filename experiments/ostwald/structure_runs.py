@@ -56,12 +56,8 @@ def run_on_structures(command: str, settings: EnergySettings, calculate: Calcula
     _print(rows)
     counts = ", ".join(f"{count} {status}" for status, count in Counter(statuses).items())
     say(f"{potential.name}: {counts}. See {this.folder / 'report.html'}")
-    if not any(result.evaluation and result.status not in FAULTS for result in calculated):
+    if not any(result.evaluation and not result.status.is_fault for result in calculated):
         require_success(calculated, "calculations")
-
-
-# These mean that no calculation ran its course. The other statuses are findings.
-FAULTS = (Status.CALCULATOR_ERROR, Status.TIMEOUT)
 
 
 def _read(settings: EnergySettings) -> list[Entry]:

@@ -9,7 +9,7 @@ class Usage(NamedTuple):
     details: str
 
 
-POTENTIALS = "potential=NAME    dftb (the default), gfn2, gfn1, gfnff or pyscf"
+POTENTIALS = "potential=NAME    dftb (the default), gfn2, gfn1, gfnff, pm7 or pyscf"
 MOLECULE = "MOLECULE is a quoted SMILES string, or an XYZ, SDF, MOL or PDB file."
 STRUCTURES = (
     "STRUCTURES is a file, a folder or an ASE database: CIF, XYZ, extended XYZ, POSCAR,\n"
@@ -22,6 +22,22 @@ ON_STRUCTURES = f"""\
   charge=N          the total charge, in place of the file's; likewise multiplicity=N"""
 
 COMMANDS = {
+    "conformers": Usage(
+        "MOLECULE",
+        "find the conformers of a molecule, or the arrangements of a cluster",
+        f"""{MOLECULE}
+Several fragments, as in '[Ag+].O.O.O', make a cluster.
+
+  potential=NAME        gfn2 (the default), gfn1, gfnff, dftb, pm7 or pyscf
+  solvent=NAME          implicit, such as water or chcl3
+  charge=N              with multiplicity=N, in place of the input's
+  refine=NAME           frequencies, dft or paper; or give your own stages=[...]
+  reference_set=FILE    structures to look for among the minima
+  conformers.window_kj_mol=25  conformers.max_gradient_calls=N  temperature_k=298.15
+  experiment=NAME       paper_aspartic_acid or paper_silver_water: the paper's island model
+
+Example: ostwald conformers 'N[C@@H](C)C(=O)O' refine=frequencies""",
+    ),
     "csp": Usage(
         "MOLECULE",
         "predict and rank crystal structures",
@@ -83,10 +99,11 @@ Example: ostwald energy ices/ model=results/demo/model monomer=water.xyz""",
         "[install NAME]",
         "show, check and install the programs that do the computing",
         """Lists each engine with its version, and checks it on a water molecule.
-NAME is dftbplus, 3ob or all. Each is also installed when first needed.
+NAME is dftbplus, 3ob, mopac or all. Each is also installed when first needed.
 
   OSTWALD_CACHE       where engines are installed
   OSTWALD_DFTBPLUS    your own DFTB+ binary
+  OSTWALD_MOPAC       your own MOPAC binary
   DFTB_PREFIX         your own folder of 3ob-3-1 files""",
     ),
 }
@@ -98,7 +115,7 @@ def overview() -> str:
     ]
     return "\n".join(
         [
-            "Ostwald predicts how molecules pack.\n",
+            "Ostwald predicts how molecules fold and pack.\n",
             "usage: ostwald COMMAND INPUT [setting=value ...]\n",
             *lines,
             "\n`ostwald COMMAND --help` lists the settings.",

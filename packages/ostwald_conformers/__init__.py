@@ -1,1 +1,1 @@
-"""Conformers of a molecule."""
+"""Conformers of a molecule, and arrangements of a cluster. `search.find` is the way in."""

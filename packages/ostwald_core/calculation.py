@@ -18,22 +18,34 @@ class Status(StrEnum):
     TIMEOUT = "timeout"
     CALCULATOR_ERROR = "calculator_error"
     CONNECTIVITY_CHANGED = "connectivity_changed"
+    STEREO_CHANGED = "stereochemistry_changed"
     CELL_COLLAPSED = "cell_collapsed"
     UNREADABLE = "unreadable"
     NOT_ATTEMPTED = "not_attempted"
+    STOPPED = "stopped"  # by the caller, who knew enough
+
+    @property
+    def is_fault(self) -> bool:
+        """The calculation did not run its course. Any other status is a finding."""
+        return self in (Status.CALCULATOR_ERROR, Status.TIMEOUT)
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Energy, forces (n, 3) and, for a crystal, the stress (6,) in ASE's order and sign."""
+    """Energy, forces (n, 3) and, for a crystal, the stress (6,) in ASE's order and sign.
+
+    Engines that have it add a molecule's dipole (3,), in e Å about the origin.
+    """
 
     energy: float
     forces: np.ndarray
     stress: np.ndarray | None = None
+    dipole: np.ndarray | None = None
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
         stress = None if self.stress is None or other.stress is None else self.stress + other.stress
-        return Evaluation(self.energy + other.energy, self.forces + other.forces, stress)
+        dipole = other.dipole if self.dipole is None else self.dipole  # corrections have none
+        return Evaluation(self.energy + other.energy, self.forces + other.forces, stress, dipole)
 
     def __sub__(self, other: "Evaluation") -> "Evaluation":
         stress = None if other.stress is None else -other.stress
@@ -87,4 +99,4 @@ def evaluate(atoms: Atoms, calculator: BaseCalculator) -> Evaluation:
     stress = calculator.get_property("stress", atoms) if atoms.pbc.all() else None
     if not np.isfinite(energy + forces.sum() + (0 if stress is None else stress.sum())):
         raise EngineError("the potential returned NaN or infinity")
-    return Evaluation(energy, forces, stress)
+    return Evaluation(energy, forces, stress, calculator.results.get("dipole"))

@@ -4,12 +4,12 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from ostwald.commands import fit, label
+from ostwald.gas_phase import gas_phase_minima
 from ostwald.inputs import chosen_potential, molecule_to_pack
 from ostwald.reports.landscape import write_landscape_report
 from ostwald.results import Row, row_for, write_results
 from ostwald.run_folder import open_run, say
 from ostwald.settings import CspSettings, FitRunSettings, LabelRunSettings
-from ostwald_conformers.random_starts import find_conformers
 from ostwald_core.batch.calculations import require_success
 from ostwald_core.calculation import Calculation
 from ostwald_core.errors import require
@@ -33,7 +33,7 @@ def run(settings: CspSettings) -> None:
     with open_run("csp", settings, subject) as this:
         if training:
             potential = _train(settings)
-        minima = find_conformers(molecule, potential, settings.conformers, seed, this.batch)
+        minima = gas_phase_minima(molecule, potential, settings, this)
         landscape = search_crystals(
             molecule,
             [conformer.atoms for conformer in minima],

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from ostwald.gas_phase import gas_phase_minima
 from ostwald.inputs import molecule_to_pack
 from ostwald.reports.labels import write_label_report
 from ostwald.run_folder import open_run, say
 from ostwald.sample_tables import write_sample_table
 from ostwald.settings import LabelRunSettings
-from ostwald_conformers.random_starts import find_conformers
 from ostwald_core.errors import require
 from ostwald_core.potentials.dftb import Dftb, Dftb2
 from ostwald_core.structures.molecule_input import Molecule
@@ -31,7 +31,7 @@ def run(settings: LabelRunSettings) -> None:
         settings, timeout_s=max(settings.timeout_s, 10 * max(plan.seconds_each.values()))
     )
     with open_run("label", settings, {"molecule": molecule.smiles}) as this:
-        minima = find_conformers(molecule, baseline, settings.conformers, settings.seed, this.batch)
+        minima = gas_phase_minima(molecule, baseline, settings, this)
         training_set = build_training_set(
             molecule,
             [conformer.atoms for conformer in minima],

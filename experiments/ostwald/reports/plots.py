@@ -15,7 +15,7 @@ from ostwald_csp.model.validation import Prediction
 BLUE, ORANGE, GREY = "#1f6fb2", "#d9772b", "#8a8f98"
 
 
-def _axes(x_label: str, y_label: str, width: float = 4.8) -> tuple[Figure, Axes]:
+def new_axes(x_label: str, y_label: str, width: float = 4.8) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(width, 3.9), layout="constrained")
     axes = figure.subplots()
     axes.set(xlabel=x_label, ylabel=y_label)
@@ -25,7 +25,7 @@ def _axes(x_label: str, y_label: str, width: float = 4.8) -> tuple[Figure, Axes]
     return figure, axes
 
 
-def _svg(figure: Figure) -> Markup:
+def svg_of(figure: Figure) -> Markup:
     text = io.StringIO()
     with rc_context({"svg.hashsalt": "ostwald", "svg.fonttype": "none"}):
         figure.savefig(
@@ -36,7 +36,7 @@ def _svg(figure: Figure) -> Markup:
 
 def landscape_plot(minima: Sequence[Mapping[str, Any]], clickable: int) -> Markup:
     """The first `clickable` points carry the number of their row."""
-    figure, axes = _axes("Density (g/cm³)", "Lattice energy (kJ/mol)", width=5.6)
+    figure, axes = new_axes("Density (g/cm³)", "Lattice energy (kJ/mol)", width=5.6)
     points = np.array([[m["density_g_cm3"], m["lattice_energy_kj_mol"]] for m in minima])
     ranked = np.array([m["rank"] is not None for m in minima])
     styles: dict[bool, dict[str, Any]] = {
@@ -53,7 +53,7 @@ def landscape_plot(minima: Sequence[Mapping[str, Any]], clickable: int) -> Marku
         axes.annotate("rank 1", points[0], xytext=(8, -4), textcoords="offset points")
     if not ranked.all():
         axes.legend(frameon=False)
-    return _svg(figure)
+    return svg_of(figure)
 
 
 def energy_density_plot(rows: Sequence[Mapping[str, Any]]) -> Markup | None:
@@ -61,7 +61,7 @@ def energy_density_plot(rows: Sequence[Mapping[str, Any]]) -> Markup | None:
     known = [(i, r) for i, r in enumerate(rows) if "lattice_energy_kj_mol" in r]
     if len(known) < 2:
         return None
-    figure, axes = _axes("Density (g/cm³)", "Lattice energy (kJ/mol)", width=5.6)
+    figure, axes = new_axes("Density (g/cm³)", "Lattice energy (kJ/mol)", width=5.6)
     for index, row in known:
         axes.plot(
             row["density_g_cm3"],
@@ -70,22 +70,22 @@ def energy_density_plot(rows: Sequence[Mapping[str, Any]]) -> Markup | None:
             color=BLUE,
             gid=f"point-{index}",
         )
-    return _svg(figure)
+    return svg_of(figure)
 
 
 def error_plot(predictions: Sequence[Prediction], x_label: str, x: Sequence[float]) -> Markup:
-    figure, axes = _axes(x_label, "Error (meV per molecule)")
+    figure, axes = new_axes(x_label, "Error (meV per molecule)")
     axes.axhline(0, color="black", linewidth=0.8)
     axes.plot(
         x, [p.baseline_mev for p in predictions], "o", color=GREY, alpha=0.7, label="baseline"
     )
     axes.plot(x, [p.model_mev for p in predictions], "o", color=BLUE, alpha=0.8, label="Δ-ML")
     axes.legend(frameon=False)
-    return _svg(figure)
+    return svg_of(figure)
 
 
 def parity_plot(reference: Sequence[float], baseline: Sequence[float], quantity: str) -> Markup:
-    figure, axes = _axes(f"Reference {quantity}", f"Baseline {quantity}")
+    figure, axes = new_axes(f"Reference {quantity}", f"Baseline {quantity}")
     axes.axline((reference[0], reference[0]), slope=1, color="black", linewidth=0.8)
     axes.plot(reference, baseline, "o", color=BLUE, alpha=0.6, markersize=4)
-    return _svg(figure)
+    return svg_of(figure)

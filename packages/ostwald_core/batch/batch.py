@@ -15,7 +15,7 @@ from tqdm import tqdm
 from ostwald_core.batch.encoding import decode, encode, key_of
 from ostwald_core.batch.isolation import Failure, Finished, IsolatedProcess
 from ostwald_core.batch.store import Store
-from ostwald_core.calculation import Calculation, Status
+from ostwald_core.calculation import Status
 from ostwald_core.errors import require
 from ostwald_core.potentials.dftbplus_process import SCRATCH_VARIABLE
 
@@ -24,8 +24,6 @@ Arguments = tuple[Any, ...]
 
 # When this many tasks have failed and none has succeeded, the engine is at fault.
 GIVE_UP_AFTER = 10
-# Faults of the moment are not stored, so that the same command tries them again.
-RETRIED = (Status.CALCULATOR_ERROR, Status.TIMEOUT)
 BAR = "{desc}: {percentage:3.0f}%|{bar:20}| {elapsed} gone, {remaining} left{postfix}"
 
 
@@ -58,10 +56,11 @@ class Batch:
         items: Sequence[Arguments],
         title: str,
         costs: Sequence[float] | None = None,
+        quiet: bool = False,
     ) -> list[T | Failure]:
         """`function(*item)` for each item, in order. Its return type must be annotated.
 
-        `costs` are relative run times, for the estimate of the time left.
+        `costs` are relative run times, for the estimate of the time left. `quiet` shows no bar.
         """
         kind = get_type_hints(function)["return"]
         keys = [key_of(function.__qualname__, item) for item in items]
@@ -77,7 +76,7 @@ class Batch:
         bar = tqdm(
             desc=title,
             total=sum(weights[key] for key in pending),
-            disable=not (self.progress and pending),
+            disable=quiet or not (self.progress and pending),
             bar_format=BAR,
             mininterval=1,
             smoothing=0,
@@ -153,4 +152,5 @@ class Batch:
 
 
 def _is_retried(result: object) -> bool:
-    return isinstance(result, Failure | Calculation) and result.status in RETRIED
+    """Faults of the moment are not stored, so that the same command tries them again."""
+    return Status(getattr(result, "status", Status.OK)).is_fault

@@ -42,7 +42,7 @@ def relax_all(
     relaxer: Relaxer,
     title: str = "relaxations",
 ) -> list[Calculation]:
-    return calculate_all(batch, relaxation, structures, (potential, relaxer), title, None)
+    return calculate_all(batch, relaxation, structures, (potential, relaxer), title)
 
 
 def require_success(calculations: Sequence[Calculation], what: str) -> None:
@@ -58,9 +58,11 @@ def calculate_all(
     structures: Sequence[Atoms],
     settings: tuple[object, ...],
     title: str,
-    costs: Sequence[float] | None,
+    costs: Sequence[float] | None = None,
+    quiet: bool = False,
 ) -> list[Calculation]:
-    results = batch.map(function, [(atoms, *settings) for atoms in structures], title, costs)
+    items = [(atoms, *settings) for atoms in structures]
+    results = batch.map(function, items, title, costs, quiet)
     calculations = []
     for atoms, result in zip(structures, results, strict=True):
         if isinstance(result, Failure):

@@ -22,6 +22,7 @@ class Program:
     executable: str
     variable: str  # the environment variable that names the user's own binary
     version_pattern: str
+    other_builds: str = "*"  # for the platforms that `builds` does not list
 
     @property
     def folder_name(self) -> str:
@@ -32,13 +33,8 @@ class Program:
 
     def path(self) -> Path:
         """The user's binary, or else the pinned one, which is installed if need be."""
-        own = os.environ.get(self.variable)
-        if not own:
-            return install_once(self.folder_name, self._install) / "bin" / self.executable
-        found = shutil.which(own)
-        if found is None:
-            raise EngineError(f"{self.variable} is set to {own}, which is not an executable")
-        return Path(found).absolute()
+        own = own_executable(self.variable)
+        return own or install_once(self.folder_name, self._install) / "bin" / self.executable
 
     def version(self) -> str:
         return _reported_version(self.path(), self.version_pattern)
@@ -47,7 +43,7 @@ class Program:
         import rattler
 
         platform = str(rattler.Platform.current())
-        build = dict(self.builds).get(platform, "nompi*")
+        build = dict(self.builds).get(platform, self.other_builds)
 
         async def solve_and_install() -> None:
             records = await rattler.solve(
@@ -64,6 +60,16 @@ class Program:
                 f"cannot install {self.folder_name} from conda-forge for {platform}: {error}. "
                 f"Set {self.variable} to use your own binary."
             ) from error
+
+
+def own_executable(variable: str) -> Path | None:
+    own = os.environ.get(variable)
+    if not own:
+        return None
+    found = shutil.which(own)
+    if found is None:
+        raise EngineError(f"{variable} is set to {own}, which is not an executable")
+    return Path(found).absolute()
 
 
 @cache
@@ -92,4 +98,22 @@ DFTBPLUS = Program(
     executable="dftb+",
     variable="OSTWALD_DFTBPLUS",
     version_pattern=r"DFTB\+ (?:release |development version \()?([^)\n]+)",
+    other_builds="nompi*",
+)
+MOPAC = Program(
+    package="mopac",
+    pinned_version="23.2.5",
+    builds=(("linux-64", "h8876d29_0"),),
+    executable="mopac",
+    variable="OSTWALD_MOPAC",
+    version_pattern=r"MOPAC version (\S+)",
+)
+AMBERTOOLS = Program(
+    package="ambertools",
+    pinned_version="24.8",
+    builds=(("linux-64", "cuda_None_nompi_py311h9353165_101"),),
+    executable="antechamber",
+    variable="OSTWALD_ANTECHAMBER",
+    version_pattern=r"Welcome to antechamber ([\d.]+)",
+    other_builds="*nompi*",
 )

@@ -49,7 +49,13 @@ class Potential(ABC):
 
     def identity(self) -> dict[str, Any]:
         """What stands for this potential in caches and reports."""
-        return {"type": type(self).__name__, "fields": asdict(self), "versions": self.versions()}
+        # An unset option is left out, so that adding one leaves stored results valid.
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        return {"type": type(self).__name__, "fields": given, "versions": self.versions()}
+
+    def within(self, force_error: float) -> "Potential":
+        """The same method, converged no further than forces good to `force_error` need."""
+        return self
 
     def __add__(self, other: "Potential") -> "Sum":
         return Sum((self, other))
@@ -109,6 +115,8 @@ class PotentialCalculator(Calculator, ABC):
         self.results.update(energy=result.energy, free_energy=result.energy, forces=result.forces)
         if result.stress is not None:
             self.results["stress"] = result.stress
+        if result.dipole is not None:
+            self.results["dipole"] = result.dipole
 
     def __enter__(self) -> Self:
         return self

@@ -1,8 +1,8 @@
 """Kohn-Sham DFT for molecules and clusters, through PySCF."""
 
 import warnings
-from dataclasses import dataclass
-from importlib.metadata import version
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,11 @@ from ase import Atoms
 from ase.units import Bohr
 
 from ostwald_core.calculation import Evaluation
+from ostwald_core.engines.libraries import version
 from ostwald_core.errors import EngineError, InputError, UnsupportedError, require
 from ostwald_core.potentials.base import PotentialCalculator
 from ostwald_core.potentials.dispersion import DispersionCorrected, from_atomic_units
+from ostwald_core.potentials.solvents import dielectric_constant, in_solvent
 from ostwald_core.structures.electrons import charge_of, multiplicity_of
 from ostwald_core.structures.molecules import find_molecules
 
@@ -27,6 +29,9 @@ WITH_DIFFUSE = {
 }
 # Most cycles run on this grid, at a fifth of the cost; the result is that of the final grid.
 ROUGH_GRID = (25, 86)
+# Grid points handled at a time. PySCF's own choice overflows the processor's cache.
+GRID_BLOCK = 560
+LAST_ALL_ELECTRON = 36  # krypton
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,9 @@ class Dft(DispersionCorrected):
 
     diffuse: diffuse functions on every atom but hydrogen, which leaves little of it.
     counterpoise: Boys and Bernardi's correction for each molecule, at n times the cost.
+
+    `pseudopotential` is PySCF's name for one, with its own basis, for the elements after krypton.
+    For silver, cc-pvtz-pp and lanl2dz replace 28 electrons, as the def2 bases do, and crenbs 36.
     """
 
     dispersion: str = "d3zero"
@@ -45,6 +53,8 @@ class Dft(DispersionCorrected):
     angular_points: int = 194
     max_cycles: int = 60
     memory_mb: int = 4000
+    solvent: str | None = None  # by CPCM
+    pseudopotential: str | None = None
 
     def __post_init__(self) -> None:
         from pyscf.dft import gen_grid, libxc
@@ -70,6 +80,9 @@ class Dft(DispersionCorrected):
         require(
             self.angular_points in gen_grid.LEBEDEV_NGRID, "angular_points must be a Lebedev size"
         )
+        if self.solvent:
+            dielectric_constant(self.solvent)
+            require(self.bsse != "counterpoise", "counterpoise cannot be used with a solvent")
 
     @property
     def method(self) -> str:
@@ -79,7 +92,8 @@ class Dft(DispersionCorrected):
     def name(self) -> str:
         treatment = {"diffuse": " with diffuse functions", "counterpoise": " with counterpoise"}
         level = f"{self.functional.upper()}{self.dispersion_suffix}/{self.basis}"
-        return level + treatment.get(self.bsse, "")
+        core = f" ({self.pseudopotential})" if self.pseudopotential else ""
+        return level + core + treatment.get(self.bsse, "") + in_solvent("CPCM", self.solvent)
 
     @property
     def has_dispersion(self) -> bool:
@@ -123,49 +137,58 @@ class Dft(DispersionCorrected):
         labels = [
             s if real is None or i in real else f"ghost-{s}" for i, s in enumerate(atoms.symbols)
         ]
-        has_core_potentials = self.basis.lower().startswith("def2")
-        heavy = {atom.symbol for atom in atoms if atom.number > 36 and has_core_potentials}
+        basis = {s: self.basis if s == "H" else self._heavy_basis for s in atoms.symbols}
+        heavy = {atom.symbol for atom in atoms if atom.number > LAST_ALL_ELECTRON}
+        if self.pseudopotential:
+            basis |= dict.fromkeys(heavy, self.pseudopotential)
         try:
             with warnings.catch_warnings(action="ignore"):
                 return gto.M(
                     atom=list(zip(labels, atoms.positions / Bohr, strict=True)),
                     unit="bohr",
-                    basis={s: self.basis if s == "H" else self._heavy_basis for s in atoms.symbols},
-                    ecp=dict.fromkeys(heavy, "def2-svp"),
+                    basis=basis,
+                    ecp=_core_potentials({symbol: basis[symbol] for symbol in heavy}),
                     charge=charge_of(atoms),
                     spin=multiplicity_of(atoms) - 1,
                     max_memory=self.memory_mb,
                     verbose=0,
                 )
-        except (BasisNotFoundError, KeyError) as error:
+        except (BasisNotFoundError, KeyError, IndexError) as error:
+            names = " or ".join(filter(None, (self.basis, self.pseudopotential)))
             formula = atoms.get_chemical_formula()
-            raise UnsupportedError(f"PySCF has no {self.basis} basis for {formula}") from error
+            raise UnsupportedError(f"PySCF has no {names} basis for {formula}") from error
+
+
+def _core_potentials(bases: dict[str, str]) -> dict[str, Any]:
+    """The pseudopotential that each element's basis was made for, if any."""
+    from pyscf.gto.basis import load_ecp
+
+    names = {s: "def2-svp" if b.lower().startswith("def2") else b for s, b in bases.items()}
+    return {symbol: core for symbol, name in names.items() if (core := load_ecp(name, symbol))}
 
 
 class _DftCalculator(PotentialCalculator):
     potential: Dft
+    _density: Any = None  # of the last geometry, to start the next from
 
     def evaluate(self, atoms: Atoms) -> Evaluation:
-        total = self._solve(atoms)
+        total, self._density = self._solve(atoms, density=self._density)
         members = find_molecules(atoms).members if self.potential.bsse == "counterpoise" else []
         for member in members if len(members) > 1 else []:
-            alone, with_ghosts = self._solve(atoms[member]), self._solve(atoms, real=member)
+            (alone, _), (with_ghosts, _) = self._solve(atoms[member]), self._solve(atoms, member)
             forces = -with_ghosts.forces
             forces[member] += alone.forces
             total += Evaluation(alone.energy - with_ghosts.energy, forces)
         return total
 
-    def _solve(self, atoms: Atoms, real: np.ndarray | None = None) -> Evaluation:
-        from pyscf import dft
+    def close(self) -> None:
+        self._density = None
 
+    def _solve(
+        self, atoms: Atoms, real: np.ndarray | None = None, density: Any = None
+    ) -> tuple[Evaluation, Any]:
         settings = self.potential
-        molecule = settings.pyscf_molecule(atoms, real)
-        hybrid = dft.libxc.is_hybrid_xc(settings.functional)
-        fitting_basis = None if hybrid else "def2-universal-jfit"
-        field = dft.KS(molecule, xc=settings.functional).density_fit(auxbasis=fitting_basis)
-        field.chkfile, field.conv_check, field.max_cycle = None, False, settings.max_cycles
-        field.with_df.build()  # keeps the integrals, which PySCF would recompute in every cycle
-        density = None
+        field = _kohn_sham(settings, settings.pyscf_molecule(atoms, real))
         final_grid = (settings.radial_points, settings.angular_points)
         for grid, tolerance, gradient_tolerance in (
             (ROUGH_GRID, 1e-5, 1e-3),
@@ -178,4 +201,22 @@ class _DftCalculator(PotentialCalculator):
         if not field.converged:
             raise EngineError(f"PySCF's SCF did not converge in {settings.max_cycles} cycles")
         gradient = field.nuc_grad_method().kernel()
-        return from_atomic_units({"energy": field.e_tot, "gradient": gradient}, atoms)
+        result = from_atomic_units({"energy": field.e_tot, "gradient": gradient}, atoms)
+        dipole = field.dip_moment(dm=density, unit="AU", verbose=0) * Bohr
+        return replace(result, dipole=dipole), density
+
+
+def _kohn_sham(settings: Dft, molecule: Any) -> Any:
+    from pyscf import dft
+
+    hybrid = dft.libxc.is_hybrid_xc(settings.functional)
+    fitting_basis = None if hybrid else "def2-universal-jfit"
+    field = dft.KS(molecule, xc=settings.functional).density_fit(auxbasis=fitting_basis)
+    field.with_df.build()  # keeps the integrals, which PySCF would recompute in every cycle
+    field._numint.block_loop = partial(field._numint.block_loop, blksize=GRID_BLOCK)
+    if settings.solvent:
+        field = field.PCM()
+        field.with_solvent.method = "C-PCM"
+        field.with_solvent.eps = dielectric_constant(settings.solvent)
+    field.chkfile, field.conv_check, field.max_cycle = None, False, settings.max_cycles
+    return field

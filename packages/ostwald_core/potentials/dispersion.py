@@ -6,7 +6,6 @@ derivative of its energy.
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any
 
 from ase import Atoms
@@ -14,6 +13,7 @@ from ase.stress import full_3x3_to_voigt_6_stress
 from ase.units import Bohr, Hartree
 
 from ostwald_core.calculation import Evaluation
+from ostwald_core.engines.libraries import version
 from ostwald_core.errors import InputError, require
 from ostwald_core.potentials.base import UP_TO_RADON, Potential, PotentialCalculator, SumCalculator
 from ostwald_core.structures.cells import reduction_of

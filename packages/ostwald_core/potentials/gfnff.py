@@ -1,14 +1,15 @@
 """The GFN-FF force field."""
 
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any
 
 from ase import Atoms
 
 from ostwald_core.calculation import Evaluation, evaluate
-from ostwald_core.errors import require
+from ostwald_core.engines.libraries import version
+from ostwald_core.errors import UnsupportedError, require
 from ostwald_core.potentials.base import UP_TO_RADON, Potential, PotentialCalculator
+from ostwald_core.potentials.solvents import in_solvent, require_alpb
 from ostwald_core.potentials.supercell import Supercell
 from ostwald_core.structures.electrons import charge_of
 
@@ -17,13 +18,15 @@ from ostwald_core.structures.electrons import charge_of
 class GfnFf(Potential):
     # Å. The library perceives bonds and charges wrongly in small cells, so these are repeated.
     supercell_length: float = 10.0
+    solvent: str | None = None  # by ALPB
 
     def __post_init__(self) -> None:
         require(1 <= self.supercell_length <= 40, "supercell_length must be from 1 to 40 Å")
+        require_alpb(self.solvent)
 
     @property
     def name(self) -> str:
-        return "GFN-FF"
+        return "GFN-FF" + in_solvent("ALPB", self.solvent)
 
     @property
     def has_dispersion(self) -> bool:
@@ -36,6 +39,11 @@ class GfnFf(Potential):
         self._require_elements(atoms, UP_TO_RADON)
         super().check(atoms)
         self._require_closed_shell(atoms)
+        if self.solvent and atoms.pbc.all():
+            raise UnsupportedError("a crystal cannot have an implicit solvent")
+
+    def nominal_seconds(self, molecule: Atoms) -> float:
+        return 0.002 + (len(molecule) / 900) ** 2
 
     def calculator(self) -> PotentialCalculator:
         return _GfnFfCalculator(self)
@@ -52,7 +60,8 @@ class _GfnFfCalculator(PotentialCalculator):
         from gfnff import GFNFF
 
         if self._library is None or not self._supercell.fits(atoms):
-            self._library = GFNFF(charge=charge_of(atoms))
+            solvent = (self.potential.solvent or "").lower()
+            self._library = GFNFF(charge=charge_of(atoms), solvent=solvent)
             self._supercell = Supercell.around(atoms, self.potential.supercell_length)
         return self._supercell.fold(evaluate(self._supercell.expand(atoms), self._library))
 

@@ -10,6 +10,7 @@ from ostwald_core.potentials.base import Potential
 from ostwald_core.potentials.dft import Dft
 from ostwald_core.potentials.dftb import Dftb, Dftb2
 from ostwald_core.potentials.gfnff import GfnFf
+from ostwald_core.potentials.mopac import Pm7
 from ostwald_core.potentials.xtb import Xtb
 
 # These names are part of the file formats.
@@ -18,6 +19,7 @@ KINDS: dict[str, type[Potential]] = {
     "dftb2": Dftb2,
     "xtb": Xtb,
     "gfnff": GfnFf,
+    "pm7": Pm7,
     "pyscf": Dft,
 }
 

@@ -4,34 +4,46 @@ GFN1 crystals go to DFTB+ for its k-points. GFN2 crystals are computed as superc
 DFTB+ 25.1 gives them forces that fail finite differences and energies that depend on the cell.
 """
 
-from dataclasses import dataclass
-from importlib.metadata import version
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ase import Atoms
 from ase.units import Bohr
 
 from ostwald_core.calculation import Evaluation
+from ostwald_core.engines.libraries import version
 from ostwald_core.engines.programs import DFTBPLUS
-from ostwald_core.errors import EngineError, require
+from ostwald_core.errors import EngineError, UnsupportedError, require
 from ostwald_core.potentials.base import UP_TO_RADON, Potential, PotentialCalculator
 from ostwald_core.potentials.dftbplus import DftbPlusCalculator
 from ostwald_core.potentials.dispersion import from_atomic_units
+from ostwald_core.potentials.solvents import in_solvent, require_alpb
 from ostwald_core.potentials.supercell import Supercell
 from ostwald_core.structures.electrons import charge_of, multiplicity_of
+
+# tblite's `accuracy`, and the error in eV/Å that each unit of it leaves in a force.
+ACCURACY, FORCE_ERROR = 0.1, 1e-4
 
 
 @dataclass(frozen=True)
 class Xtb(Potential):
     level: int = 2
     k_length: float = 12.0  # Å; the shortest repeat that k-points or a supercell leave
+    solvent: str | None = None  # by ALPB
+    accuracy: float | None = None  # tblite's; 0.1 if not given
 
     def __post_init__(self) -> None:
         require(self.level in (1, 2), "the xTB level must be 1 or 2")
         require(1 <= self.k_length <= 40, "k_length must be from 1 to 40 Å")
+        require(self.accuracy is None or 0 < self.accuracy <= 100, "accuracy must be in (0, 100]")
+        require_alpb(self.solvent)
 
     @property
     def name(self) -> str:
+        return self.method + in_solvent("ALPB", self.solvent)
+
+    @property
+    def method(self) -> str:
         return f"GFN{self.level}-xTB"
 
     @property
@@ -47,6 +59,15 @@ class Xtb(Potential):
         super().check(atoms)
         if atoms.pbc.all():
             self._require_closed_shell(atoms)
+            if self.solvent:
+                raise UnsupportedError("a crystal cannot have an implicit solvent")
+
+    def within(self, force_error: float) -> "Xtb":
+        return replace(self, accuracy=self.accuracy or round(force_error / FORCE_ERROR, 6))
+
+    def nominal_seconds(self, molecule: Atoms) -> float:
+        size = (len(molecule) + 3 * (molecule.numbers > 1).sum()) / 100  # about the orbitals
+        return float(0.001 + 0.012 * size**2 + 0.008 * size**3)
 
     def calculator(self) -> PotentialCalculator:
         return _XtbCalculator(self, self.k_length)
@@ -60,7 +81,7 @@ class _XtbCalculator(DftbPlusCalculator):
 
     def hamiltonian(self, atoms: Atoms, common: str) -> str:
         filling = "Filling = Fermi { Temperature [Kelvin] = 300 }"
-        return f'xTB {{\nMethod = "{self.potential.name}"\n{filling}\n{common}\n}}'
+        return f'xTB {{\nMethod = "{self.potential.method}"\n{filling}\n{common}\n}}'
 
     def evaluate(self, atoms: Atoms) -> Evaluation:
         if atoms.pbc.all() and self.potential.level == 1:
@@ -77,7 +98,7 @@ class _XtbCalculator(DftbPlusCalculator):
         try:
             if self._tblite is None:
                 self._tblite = Calculator(
-                    self.potential.name,
+                    self.potential.method,
                     whole.numbers,
                     charge=charge_of(atoms),
                     uhf=multiplicity_of(atoms) - 1,
@@ -85,14 +106,19 @@ class _XtbCalculator(DftbPlusCalculator):
                     **geometry,
                 )
                 self._tblite.set("verbosity", 0)
-                self._tblite.set("accuracy", 0.1)
+                self._tblite.set("accuracy", self.potential.accuracy or ACCURACY)
+                if self.potential.solvent:
+                    self._tblite.add("alpb-solvation", self.potential.solvent.lower())
             else:
                 self._tblite.update(**geometry)
             self._wavefunction = self._tblite.singlepoint(self._wavefunction)
         except (RuntimeError, ValueError) as error:
             self.close()
             raise EngineError(f"tblite: {error}") from error
-        return self._supercell.fold(from_atomic_units(self._wavefunction, whole))
+        result = from_atomic_units(self._wavefunction, whole)
+        if atoms.pbc.all():
+            return self._supercell.fold(result)
+        return replace(result, dipole=self._wavefunction["dipole"] * Bohr)
 
     def close(self) -> None:
         super().close()

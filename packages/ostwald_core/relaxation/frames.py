@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from ase import Atoms
 
 from ostwald_core.calculation import Evaluation
@@ -13,3 +14,4 @@ class Frame(NamedTuple):
     atoms: Atoms
     evaluation: Evaluation
     bonds_changed: bool
+    planned: np.ndarray | None = None  # the positions to be tried next, where they are known

@@ -1,5 +1,6 @@
 """Builds the model Hessian for each geometry that a relaxation visits."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,18 @@ from numba import njit
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
+from ostwald_core.calculation import Evaluation
 from ostwald_core.relaxation.force_constants import bonded_terms
-from ostwald_core.relaxation.internals import ANGLE, STRAIGHT, Terms, measure
+from ostwald_core.relaxation.internals import (
+    ANGLE,
+    STRAIGHT,
+    TORSION,
+    Terms,
+    Torsion,
+    difference,
+    measure,
+    to_cartesian,
+)
 from ostwald_core.relaxation.model_hessian import ModelHessian, assemble
 from ostwald_core.relaxation.skyline import Skyline
 from ostwald_core.relaxation.springs import CONTACT_RANGE, contact_springs, topology_of
@@ -20,6 +31,7 @@ from ostwald_core.structures.neighbours import Pairs, find_pairs
 ATOM_FLOOR, STRAIN_FLOOR = 0.006, 0.03  # eV/Å², and eV for each atom
 WIDEST_ANGLE = np.radians(170)
 WIDEST_STRAIGHT_BEND = 0.4
+HELD_STIFFNESS = 100.0  # eV/rad²; a steep slope then turns a held torsion by 0.2°
 
 
 class LocalModel(NamedTuple):
@@ -31,7 +43,9 @@ class LocalModel(NamedTuple):
 class GeometryModel:
     """Keeps one list of internal coordinates for as long as it suits the geometry."""
 
-    def __init__(self, atoms: Atoms, relax_cell: bool) -> None:
+    def __init__(self, atoms: Atoms, relax_cell: bool, held: Sequence[Torsion] = ()) -> None:
+        self._held = _held_terms(held)
+        self._held_values, _ = measure(self._held, atoms.positions, atoms.cell.array)
         self._cutoff = 2 * van_der_waals_radii(atoms).max() + CONTACT_RANGE
         self._free = np.r_[np.ones(3 * len(atoms)), np.full(6, float(relax_cell))]
         strain_floor = STRAIN_FLOOR * len(atoms) * np.array([1, 1, 1, 0.5, 0.5, 0.5])
@@ -53,6 +67,14 @@ class GeometryModel:
         hessian = assemble(self._terms, wilson, springs, self._floor, self._shape, self._free)
         return LocalModel(hessian, values, self._edition)
 
+    def restraint(self, model: LocalModel) -> Evaluation:
+        """The springs that keep the held torsions at their first values."""
+        last = slice(-len(self._held_values), None)
+        twist = difference(self._held, model.values[last], self._held_values)
+        tension = HELD_STIFFNESS * twist
+        gradient = to_cartesian(self._held, model.hessian.wilson[last], tension, len(self._free))
+        return Evaluation(float(tension @ twist) / 2, -gradient[:-6].reshape(-1, 3))
+
     def _pairs(self, atoms: Atoms) -> Pairs:
         return find_pairs(atoms.positions, atoms.cell.array, atoms.pbc[0], self._cutoff)
 
@@ -60,9 +82,21 @@ class GeometryModel:
         bonds = bonded_among(pairs, atoms.numbers)
         self._edition += 1
         self._bonds = bond_set(bonds)
-        self._terms = terms = bonded_terms(atoms, bonds)
-        self._shape = _skyline_of(terms, len(atoms))
+        terms = bonded_terms(atoms, bonds)
+        self._terms = Terms(*map(np.concatenate, zip(terms, self._held, strict=True)))
+        self._shape = _skyline_of(self._terms, len(atoms))
         self._topology = topology_of(atoms, terms, len(self._bonds))
+
+
+def _held_terms(held: Sequence[Torsion]) -> Terms:
+    count = len(held)
+    return Terms(
+        np.full(count, TORSION),
+        np.array(held, dtype=np.int64).reshape(count, 4),
+        np.zeros((count, 4, 3)),
+        np.full(count, HELD_STIFFNESS),
+        np.zeros(count),
+    )
 
 
 def _skyline_of(terms: Terms, count: int) -> Skyline:

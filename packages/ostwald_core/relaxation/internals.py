@@ -16,6 +16,7 @@ BOND, ANGLE, TORSION, OUT_OF_PLANE, STRAIGHT = range(5)
 MORSE_RATE = 1.9
 
 Vector = tuple[float, float, float]
+Torsion = tuple[int, int, int, int]
 
 
 class Terms(NamedTuple):

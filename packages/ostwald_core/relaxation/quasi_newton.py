@@ -1,6 +1,6 @@
 """The default optimizer: BFGS on a model Hessian, within a trust region."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from ase.stress import full_3x3_to_voigt_6_stress
 from ostwald_core.calculation import evaluate
 from ostwald_core.relaxation.frames import Frame
 from ostwald_core.relaxation.geometry_model import GeometryModel, LocalModel
-from ostwald_core.relaxation.internals import difference
+from ostwald_core.relaxation.internals import Torsion, difference
 from ostwald_core.relaxation.model_hessian import split_gradient
 from ostwald_core.relaxation.settings import Relaxer
 from ostwald_core.relaxation.steps import (
@@ -40,16 +40,17 @@ class Point(NamedTuple):
 
 
 def quasi_newton_frames(
-    start: Atoms, calculator: BaseCalculator, relaxer: Relaxer
+    start: Atoms, calculator: BaseCalculator, relaxer: Relaxer, held: Sequence[Torsion] = ()
 ) -> Iterator[Frame]:
     periodic = start.pbc.all()
     symmetry = Symmetry.of(start) if periodic and relaxer.keep_symmetry else None
-    models = GeometryModel(start, bool(periodic and relaxer.relax_cell))
+    models = GeometryModel(start, bool(periodic and relaxer.relax_cell), held)
 
     def visit(atoms: Atoms) -> Point:
         result = evaluate(atoms, calculator)
         result = symmetry.project(result) if symmetry else result
         model = models.at(atoms)
+        result = result + models.restraint(model) if held else result
         virial = np.zeros(6) if result.stress is None else result.stress * atoms.get_volume()
         gradient = np.concatenate([-result.forces.ravel(), virial]) * model.hessian.free
         frame = Frame(atoms, result, models.bonds_changed)
@@ -59,7 +60,6 @@ def quasi_newton_frames(
     secants, radius = _no_secants(here), FIRST_RADIUS
     noise = ENERGY_NOISE * np.sqrt(len(start))
     while True:
-        yield here.frame
         atoms, (hessian, values, edition) = here.frame.atoms, here.model
         step = quasi_newton_step(hessian, secants, here.gradient)
         step, length, expected = limit_step(hessian, here.gradient, step, radius)
@@ -67,6 +67,7 @@ def quasi_newton_frames(
         step = _symmetric_step(step, symmetry)
         moved = atoms.copy()
         moved.positions, moved.cell.array[:] = displace(atoms.positions, atoms.cell.array, step)
+        yield here.frame._replace(planned=moved.positions)
         there = visit(moved)
         change = there.frame.evaluation.energy - here.frame.evaluation.energy
         if change > 0.25 * expected + noise:

@@ -1,6 +1,6 @@
 """Run an optimizer, watch for what can go wrong, and say how it ended."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ase import Atoms
@@ -27,8 +27,16 @@ def relax(
     calculator: BaseCalculator,
     relaxer: Relaxer = Relaxer(),
     observe: Callable[[Calculation], None] = lambda _: None,
+    stop: Callable[[Frame], bool] = lambda _: False,
+    held: Sequence[tuple[int, int, int, int]] = (),
 ) -> Calculation:
-    """Relax a copy of `atoms` with any ASE calculator. `observe` sees each good frame."""
+    """Relax a copy of `atoms` with any ASE calculator.
+
+    `observe` sees each good frame, and `stop` may end the relaxation at one.
+    The torsions listed in `held` keep their values.
+    """
+    if held and (atoms.pbc.any() or relaxer.method != "model_hessian"):
+        raise ValueError("only the default optimizer holds torsions, and only in molecules")
     if atoms.constraints:
         raise ValueError("constraints are not supported: remove them from the structure")
     last = Calculation(Status.STEP_LIMIT, atoms.copy())
@@ -36,10 +44,12 @@ def relax(
     try:
         start = symmetrised(atoms) if atoms.pbc.all() and relaxer.keep_symmetry else atoms.copy()
         if relaxer.method == "model_hessian":
-            from ostwald_core.relaxation.quasi_newton import quasi_newton_frames as optimizer
+            from ostwald_core.relaxation.quasi_newton import quasi_newton_frames
+
+            frames = quasi_newton_frames(start, calculator, relaxer, held)
         else:
-            optimizer = ase_frames
-        for calls, frame in enumerate(optimizer(start, calculator, relaxer), start=1):
+            frames = ase_frames(start, calculator, relaxer)
+        for calls, frame in enumerate(frames, start=1):
             if collapse := _collapse(frame):
                 return replace(
                     last, status=Status.CELL_COLLAPSED, gradient_calls=calls, message=collapse
@@ -50,6 +60,8 @@ def relax(
             changed_steps = changed_steps + 1 if frame.bonds_changed else 0
             if converged or calls > relaxer.max_steps or changed_steps > CHANGED_STEPS_ALLOWED:
                 break
+            if not frame.bonds_changed and stop(frame):
+                return replace(last, status=Status.STOPPED)
     except Exception as error:  # a calculator can raise anything
         return replace(last, status=Status.CALCULATOR_ERROR, message=describe(error))
     if frame.bonds_changed:

@@ -8,6 +8,9 @@ from scipy.spatial.distance import cdist
 from ostwald_core.structures.molecules import Partition, find_molecules
 from ostwald_core.structures.neighbours import Pairs, find_pairs
 
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+TOUCHING = 0.8  # of the sum of van der Waals radii
+
 
 def van_der_waals_radii(atoms: Atoms) -> np.ndarray:
     return np.asarray(np.nan_to_num(vdw_radii[atoms.numbers], nan=2.0))
@@ -18,6 +21,22 @@ def van_der_waals_volume(molecule: Atoms, spacing: float = 0.3) -> float:
     low, high = positions.min(axis=0) - radii.max(), positions.max(axis=0) + radii.max()
     grid = np.stack(np.meshgrid(*map(np.arange, low, high, [spacing] * 3)), axis=-1).reshape(-1, 3)
     return float((cdist(grid, positions) < radii).any(axis=1).sum() * spacing**3)
+
+
+def spread_fragments(atoms: Atoms, fragments: list[list[int]]) -> Atoms:
+    """The largest or most metallic fragment stays, and the others come to touch it all round."""
+    spread, radii = atoms.copy(), van_der_waals_radii(atoms)
+    placed, *others = sorted(fragments, key=lambda part: -atoms.numbers[part].sum())
+    for n, part in enumerate(others):
+        height, turn = 1 - (2 * n + 1) / len(others), GOLDEN_ANGLE * n
+        direction = np.r_[np.sqrt(1 - height**2) * np.array([np.cos(turn), np.sin(turn)]), height]
+        positions = spread.positions
+        positions[part] += positions[placed].mean(axis=0) - positions[part].mean(axis=0)
+        touching = TOUCHING * (radii[part, None] + radii[placed])
+        while (cdist(positions[part], positions[placed]) < touching).any():
+            positions[part] += 0.1 * direction
+        placed = placed + part
+    return spread
 
 
 def intermolecular_pairs(atoms: Atoms, partition: Partition, cutoff: float) -> Pairs:

@@ -3,10 +3,10 @@
 import networkx as nx
 from ase import Atoms
 from rdkit import Chem, rdBase
-from rdkit.Chem import rdDetermineBonds, rdDistGeom
+from rdkit.Chem import rdDistGeom
 
 from ostwald_core.errors import InputError, require
-from ostwald_core.structures.electrons import charge_of
+from ostwald_core.structures.contacts import spread_fragments
 
 MAX_MOLECULE_ATOMS = 300
 
@@ -19,6 +19,7 @@ def parse_smiles(smiles: str) -> Chem.Mol:
             raise InputError(f"{smiles!r} is neither a file nor a valid SMILES string")
         if problems := Chem.DetectChemistryProblems(molecule):
             raise InputError(f"{smiles!r} is not a valid molecule: {problems[0].Message()}")
+        require(all(a.GetAtomicNum() for a in molecule.GetAtoms()), f"{smiles!r} has dummy atoms")
         return Chem.AddHs(Chem.MolFromSmiles(smiles))
 
 
@@ -26,44 +27,59 @@ def molfile_records(text: str) -> list[str]:
     return [record for record in text.replace("$$$$\n", "$$$$").split("$$$$") if record.strip()]
 
 
-def molecule_from_molfile(record: str) -> Atoms:
+def parse_molfile(record: str) -> Chem.Mol:
+    """With every hydrogen. It has a conformer only if the record is 3D."""
     with rdBase.BlockLogs():
         molecule = Chem.MolFromMolBlock(record, removeHs=False)
-    if molecule is None:
-        raise InputError("it is not a valid MOL record")
-    if not molecule.GetConformer().Is3D():
-        return embed(Chem.AddHs(molecule), count=1, seed=0)[0]
-    complete = Chem.AddHs(molecule, addCoords=True)
-    return _to_atoms(complete, complete.GetConformer())
+        if molecule is None or not molecule.GetNumAtoms():
+            raise InputError("it is not a valid MOL record")
+    if not _is_spatial(molecule):
+        molecule.RemoveAllConformers()
+    return Chem.AddHs(molecule, addCoords=bool(molecule.GetNumConformers()))
 
 
-def embed(molecule: Chem.Mol, count: int, seed: int) -> list[Atoms]:
-    """Up to `count` random 3D geometries by ETKDG."""
+def _is_spatial(molecule: Chem.Mol) -> bool:
+    """Some programs mark a flat drawing as 3D, which a saturated atom gives away."""
+    conformer = molecule.GetConformer()
+    is_saturated = any(atom.GetTotalDegree() > 3 for atom in molecule.GetAtoms())
+    return bool(conformer.Is3D() and (conformer.GetPositions()[:, 2].any() or not is_saturated))
+
+
+def geometry_of(molecule: Chem.Mol) -> Atoms:
+    """The drawing's own 3D geometry, or else one that is made for it."""
+    if molecule.GetNumConformers():
+        return _to_atoms(molecule, molecule.GetConformer())
+    atoms = embed(molecule, count=1, seed=0)[0]
+    return spread_fragments(atoms, [list(part) for part in Chem.GetMolFrags(molecule)])
+
+
+def molecule_from_molfile(record: str) -> Atoms:
+    return geometry_of(parse_molfile(record))
+
+
+def embed(molecule: Chem.Mol, count: int, seed: int, any_pucker: bool = False) -> list[Atoms]:
+    """Up to `count` random 3D geometries by ETKDG, in which fragments overlap."""
     size = molecule.GetNumAtoms()
     require(size <= MAX_MOLECULE_ATOMS, f"{size} atoms exceed the limit of {MAX_MOLECULE_ATOMS}")
-    require(len(Chem.GetMolFrags(molecule)) == 1, "give one molecule, not several fragments")
-    copy, parameters = Chem.Mol(molecule), rdDistGeom.ETKDGv3()
+    copy, parameters = Chem.Mol(molecule), rdDistGeom.KDG() if any_pucker else rdDistGeom.ETKDGv3()
     # RDKit multiplies the seed by the conformer's number, so zero would repeat one geometry.
     parameters.randomSeed = seed % 1_000_000 + 1
-    with rdBase.BlockLogs():
-        rdDistGeom.EmbedMultipleConfs(copy, count, parameters)
-    require(copy.GetNumConformers(), "no 3D geometry fits the molecule's bonds and stereocentres")
-    return [_to_atoms(copy, conformer) for conformer in copy.GetConformers()]
-
-
-def perceive(atoms: Atoms) -> Chem.Mol:
-    """Bond orders and stereochemistry from a 3D geometry, with the atoms in the same order."""
-    rows = (f"{atom.symbol} {atom.x:.6f} {atom.y:.6f} {atom.z:.6f}" for atom in atoms)
-    molecule = Chem.MolFromXYZBlock("\n".join([str(len(atoms)), "", *rows, ""]))
-    try:
+    for from_random_points in (False, True):  # the second way is slower, and suits long chains
+        parameters.useRandomCoords = from_random_points
         with rdBase.BlockLogs():
-            rdDetermineBonds.DetermineBonds(molecule, charge=charge_of(atoms))
-    except (ValueError, IndexError) as error:
-        raise InputError(
-            f"no closed-shell molecule of charge {charge_of(atoms)} fits this geometry of "
-            f"{atoms.get_chemical_formula()}. Are hydrogens missing?"
-        ) from error
-    return molecule
+            if rdDistGeom.EmbedMultipleConfs(copy, count, parameters):
+                return [_to_atoms(copy, conformer) for conformer in copy.GetConformers()]
+    raise InputError("no 3D geometry fits the molecule's bonds and stereocentres")
+
+
+def with_geometry(drawing: Chem.Mol, geometry: Atoms) -> Chem.Mol:
+    """A copy that has the geometry's coordinates and stereochemistry."""
+    copy, conformer = Chem.Mol(drawing), Chem.Conformer(len(geometry))
+    conformer.SetPositions(geometry.positions)
+    copy.RemoveAllConformers()
+    copy.AddConformer(conformer)
+    Chem.AssignStereochemistryFrom3D(copy)
+    return copy
 
 
 def drawn_graph(molecule: Chem.Mol) -> nx.Graph:
@@ -74,7 +90,8 @@ def drawn_graph(molecule: Chem.Mol) -> nx.Graph:
 
 
 def smiles_of(molecule: Chem.Mol) -> str:
-    return str(Chem.MolToSmiles(Chem.RemoveHs(molecule)))
+    with rdBase.BlockLogs():
+        return str(Chem.MolToSmiles(Chem.RemoveHs(molecule)))
 
 
 def _to_atoms(molecule: Chem.Mol, conformer: Chem.Conformer) -> Atoms:

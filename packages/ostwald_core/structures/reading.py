@@ -75,6 +75,13 @@ def read_structure(path: Path) -> Atoms:
     return entries[0].atoms
 
 
+def read_text(path: Path) -> str:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    require("\0" not in text, "it is binary or UTF-16: save it as UTF-8 text")
+    require(text.strip(), "it is empty")
+    return text
+
+
 def _read_file(path: Path) -> list[Entry]:
     try:
         require(path.stat().st_size <= MAX_FILE_BYTES, "it is larger than the limit of 500 MB")
@@ -99,9 +106,7 @@ def _parsers(path: Path) -> Iterator[Callable[[], Atoms]]:
         for row in ase.db.connect(path.absolute(), type="db").select():
             yield partial(_from_row, row)
         return
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    require("\0" not in text, "it is binary or UTF-16: save it as UTF-8 text")
-    require(text.strip(), "it is empty")
+    text = read_text(path)
     if kind == "cif":
         yield from (partial(crystal_from_block, block) for block in crystal_blocks(text))
     elif kind == "xyz":

@@ -39,3 +39,15 @@ def check_hydrogens(atoms: Atoms) -> None:
         lopsided = np.linalg.norm((arms / lengths[:, None]).sum(axis=0)) > 0.7
         if lopsided and not (len(arms) == 1 and lengths[0] < 1.25):  # as in CO and cyanide
             raise InputError(f"hydrogens are missing, at least on atom C{carbon + 1}")
+
+
+def check_not_flat(molecule: Atoms) -> None:
+    """Refuse the coordinates of a 2D drawing, which has neither true lengths nor handedness."""
+    centred = molecule.positions - molecule.positions.mean(axis=0)
+    if len(molecule) < 5 or np.linalg.svd(centred, compute_uv=False)[-1] > 0.01:
+        return
+    bonds = find_bonds(molecule)
+    neighbours = np.bincount(np.r_[bonds.first, bonds.second], minlength=len(molecule))
+    is_saturated = (neighbours[molecule.numbers == 6] > 3).any()
+    has_lone_hydrogen = (neighbours[molecule.numbers == 1] == 0).any()
+    require(not (is_saturated or has_lone_hydrogen), "it is a flat drawing, not a 3D geometry")

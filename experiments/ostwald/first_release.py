@@ -1,6 +1,8 @@
-"""Conformers by relaxing random starts: distance geometry, with torsions turned at random."""
+"""Lets a `label` or `csp` folder that release 0.1 began resume whole.
 
-from dataclasses import dataclass
+Its labels and crystals descend from that release's conformers, so the same starts are made again,
+and their relaxations are found in the store.
+"""
 
 import networkx as nx
 import numpy as np
@@ -11,7 +13,6 @@ from scipy.spatial.transform import Rotation
 from ostwald_core.batch.batch import Batch
 from ostwald_core.batch.calculations import relax_all, require_success
 from ostwald_core.calculation import Calculation
-from ostwald_core.errors import EngineError, require
 from ostwald_core.potentials.base import Potential
 from ostwald_core.randomness import generator_for
 from ostwald_core.relaxation.settings import Relaxer
@@ -20,48 +21,34 @@ from ostwald_core.structures.drawings import embed
 from ostwald_core.structures.matching import group_duplicates
 from ostwald_core.structures.molecule_input import Molecule
 from ostwald_core.structures.molecules import bond_graph
-from ostwald_core.units import TO_KJ_MOL
 
-# Hydroxyl, amine and amide bonds count, and methyl groups do not.
 ROTOR = Chem.MolFromSmarts("[!D1&!$(*#*)&!$([CH3])]-&!@[!D1&!$(*#*)&!$([CH3])]")
 SAME_ENERGY = 0.002  # eV
 
 
-@dataclass(frozen=True)
-class ConformerSettings:
-    starts_per_rotor: int = 16
-    window_kj_mol: float = 25.0
-
-    def __post_init__(self) -> None:
-        require(self.starts_per_rotor >= 1, "starts_per_rotor must be at least 1")
-        require(self.window_kj_mol >= 0, "window_kj_mol cannot be negative")
-
-
-def find_conformers(
-    molecule: Molecule, potential: Potential, settings: ConformerSettings, seed: int, batch: Batch
+def random_start_conformers(
+    molecule: Molecule,
+    potential: Potential,
+    starts_per_rotor: int,
+    window: float,
+    seed: int,
+    batch: Batch,
 ) -> list[Calculation]:
-    """Distinct minima with the molecule's bonds and stereochemistry, lowest first."""
     rotors = molecule.drawing.GetSubstructMatches(ROTOR)
     rings = molecule.drawing.GetRingInfo().NumRings()
-    count = 1 + settings.starts_per_rotor * (2 * len(rotors) + rings) // 2
+    count = 1 + starts_per_rotor * (2 * len(rotors) + rings) // 2
     starts = [molecule.atoms]
     for index, start in enumerate(embed(molecule.drawing, count, seed)):
-        # Distance geometry prefers the torsions seen in crystals, which misses gas-phase minima.
         turned = _turn_rotors(start, rotors, generator_for(seed, "torsions", index))
         starts.append(turned if index % 4 and not describe_bond_changes(start, turned) else start)
     relaxed = relax_all(batch, starts, potential, Relaxer(max_force=0.003), "conformers")
-    require_success(relaxed, "gas-phase relaxations")
     minima = [
         r for r in relaxed if r.succeeded and molecule.stereo_smiles(r.atoms) == molecule.smiles
     ]
-    if not minima:
-        raise EngineError(
-            f"every gas-phase relaxation changed the stereochemistry of {molecule.smiles}"
-        )
+    require_success(minima, "relaxations that kept the stereochemistry")
     groups = group_duplicates([m.atoms for m in minima], [m.energy for m in minima], SAME_ENERGY)
     distinct = [minima[group[0]] for group in groups]
-    ceiling = distinct[0].energy + settings.window_kj_mol / TO_KJ_MOL
-    return [conformer for conformer in distinct if conformer.energy <= ceiling]
+    return [conformer for conformer in distinct if conformer.energy <= distinct[0].energy + window]
 
 
 def _turn_rotors(

@@ -1,0 +1,12 @@
+# @package _global_
+# Rotational constants fit to assign a spectrum, for the elements up to argon.
+# xTB's order is too rough to prune on, so every conformer gets a cheap DFT energy first.
+stages:
+  - step: energy
+    potential: pyscf
+    options: {functional: blyp, dispersion: d3, basis: "6-31+g(d,p)", bsse: none, radial_points: 35, angular_points: 146}
+  - step: optimize
+    window_kj_mol: 10
+    potential: pyscf
+    options: {functional: b3lyp, dispersion: d3, basis: "6-31+g(d,p)", bsse: none}
+  - {step: frequencies}

@@ -1,0 +1,1 @@
+"""What `ostwald conformers` reads, works out and writes around its search."""

@@ -1,0 +1,1 @@
+"""What an ensemble looks like: families of shapes, statistics, and recall."""

@@ -1,0 +1,73 @@
+"""Distinct minima with their degeneracies, and what became of the search that found them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from ase import Atoms
+
+from ostwald_conformers.search.completeness import Completeness
+from ostwald_conformers.superposition import Comparer
+from ostwald_core.calculation import Calculation, Status
+from ostwald_core.structures.molecule_input import Molecule
+
+
+@dataclass(frozen=True)
+class Conformer:
+    name: str
+    calculation: Calculation
+    times_found: int = 1
+    found_after: int = 0  # gradient calls of the whole search
+    degeneracy: int = 1
+    frequencies: tuple[float, ...] | None = None  # in eV
+
+    @property
+    def atoms(self) -> Atoms:
+        return self.calculation.atoms
+
+    @property
+    def energy(self) -> float:
+        return self.calculation.energy
+
+
+@dataclass(frozen=True)
+class Mishap:
+    """A relaxation that failed, with the geometry that it began from."""
+
+    start: Atoms
+    calculation: Calculation
+    name: str = "failed-start"
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    conformers: list[Conformer]  # lowest first
+    mishaps: list[Mishap]  # the first few
+    outcomes: dict[str, int]  # of every relaxation
+    stopped_because: str
+    completeness: Completeness | None = None
+    # The paper's search only: the energy and positions of every specimen, minimum or not.
+    specimens: list[tuple[float, np.ndarray]] = field(default_factory=list)
+
+
+def with_stereo_checked(molecule: Molecule, result: Calculation) -> Calculation:
+    if result.succeeded or result.status == Status.STOPPED:
+        smiles = molecule.stereo_smiles(result.atoms)
+        if smiles != molecule.smiles:
+            return replace(result, status=Status.STEREO_CHANGED, message=f"it became {smiles}")
+    return result
+
+
+def with_degeneracies(conformers: Sequence[Conformer], comparer: Comparer) -> list[Conformer]:
+    """The number of equivalent forms, against the most symmetric that the ensemble allows.
+
+    It is the mirror forms over the rotational symmetry number, scaled to whole numbers: 1 and 2 for
+    butane's anti and gauche.
+    """
+    orders = [comparer.symmetry_number(c.atoms.positions) for c in conformers]
+    common = math.lcm(*orders)
+    return [
+        replace(c, degeneracy=comparer.mirror_forms(c.atoms.positions) * common // order)
+        for c, order in zip(conformers, orders, strict=True)
+    ]

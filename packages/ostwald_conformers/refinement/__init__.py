@@ -1,0 +1,1 @@
+"""From an ensemble to what a spectrometer sees, in stages of rising cost."""

@@ -1,0 +1,164 @@
+"""The funnel: stages of rising cost, each of which passes on only what lies in its window."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from ase import Atoms
+
+from ostwald_conformers.analysis.families import find_families
+from ostwald_conformers.ensemble import Conformer, Mishap, with_degeneracies, with_stereo_checked
+from ostwald_conformers.refinement.vibrations import Vibrations, vibrations
+from ostwald_conformers.settling import settle
+from ostwald_conformers.superposition import Comparer, DistinctSet
+from ostwald_core.batch.batch import Batch
+from ostwald_core.batch.calculations import evaluate_all, relax_all, require_success
+from ostwald_core.batch.isolation import Failure
+from ostwald_core.calculation import Calculation, Status
+from ostwald_core.errors import require
+from ostwald_core.potentials.base import Potential
+from ostwald_core.relaxation.settings import Relaxer
+from ostwald_core.structures.molecule_input import Molecule
+from ostwald_core.units import TO_KJ_MOL
+
+STEPS = ("cluster", "energy", "optimize", "frequencies")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """It takes the conformers within `window_kj_mol` by the last energies, up to `most` of them."""
+
+    step: str
+    potential: Potential
+    window_kj_mol: float | None = None
+    most: int | None = None
+    families: int | None = None  # for `cluster`; by the four scores if not given
+    max_force: float = 0.01  # eV/Å, for `optimize`
+    max_steps: int = 300
+
+    def __post_init__(self) -> None:
+        require(self.step in STEPS, f"a stage's step must be one of {', '.join(STEPS)}")
+        require((self.window_kj_mol or 0) >= 0, "a stage's window_kj_mol cannot be negative")
+        for name in ("most", "families"):
+            count = getattr(self, name)
+            require(count is None or count >= 1, f"a stage's {name} must be at least 1")
+        _ = self.relaxer
+
+    @property
+    def relaxer(self) -> Relaxer:
+        return Relaxer(max_force=self.max_force, max_steps=self.max_steps)
+
+    @property
+    def title(self) -> str:
+        return "cluster" if self.step == "cluster" else f"{self.step}, {self.potential.name}"
+
+
+@dataclass(frozen=True)
+class StageResult:
+    stage: Stage
+    taken: int
+    conformers: list[Conformer]
+    mishaps: list[Mishap]
+    gradient_calls: int
+
+
+def refine(
+    molecule: Molecule, conformers: Sequence[Conformer], stages: Sequence[Stage], batch: Batch
+) -> list[StageResult]:
+    results = []
+    for stage in stages:
+        window = np.inf if stage.window_kj_mol is None else stage.window_kj_mol / TO_KJ_MOL
+        taken = [c for c in conformers if c.energy <= conformers[0].energy + window][: stage.most]
+        step, before = _Step(molecule, stage, batch), batch.gradient_calls
+        conformers = sorted(getattr(step, stage.step)(taken), key=lambda each: each.energy)
+        calls = batch.gradient_calls - before
+        results.append(StageResult(stage, len(taken), conformers, step.mishaps, calls))
+        if not conformers:
+            require_success(
+                [mishap.calculation for mishap in step.mishaps], f"'{stage.title}' tasks"
+            )
+    return results
+
+
+class _Step:
+    def __init__(self, molecule: Molecule, stage: Stage, batch: Batch) -> None:
+        self.molecule, self.stage, self.batch = molecule, stage, batch
+        self.comparer = Comparer(molecule)
+        self.mishaps: list[Mishap] = []
+
+    def cluster(self, taken: list[Conformer]) -> list[Conformer]:
+        families = find_families([c.atoms.positions for c in taken], self.stage.families)
+        return [taken[index] for index in families.medoids]
+
+    def energy(self, taken: list[Conformer]) -> list[Conformer]:
+        stage = self.stage
+        results = evaluate_all(self.batch, [c.atoms for c in taken], stage.potential, stage.title)
+        return self._sound(list(zip(taken, results, strict=True)))
+
+    def optimize(self, taken: list[Conformer]) -> list[Conformer]:
+        stage, starts = self.stage, [conformer.atoms for conformer in taken]
+        relaxed = relax_all(self.batch, starts, stage.potential, stage.relaxer, stage.title)
+        found = [
+            replace(c, frequencies=None)
+            for c in self._sound(list(zip(taken, relaxed, strict=True)))
+        ]
+        # Symmetry is what holds a relaxation on a saddle, so only these are worth the cost.
+        doubtful = [conformer for conformer in found if self._is_symmetric(conformer.atoms)]
+        items = [(conformer.atoms, stage.potential, stage.relaxer) for conformer in doubtful]
+        pairs = [(c, c.calculation) for c in found if not any(c is other for other in doubtful)]
+        for conformer, result in zip(
+            doubtful, self.batch.map(settle, items, stage.title), strict=True
+        ):
+            if isinstance(result, Failure):
+                pairs.append((conformer, _failed(conformer.atoms, result)))
+            else:
+                calls = conformer.calculation.gradient_calls + result.gradient_calls
+                pairs += [(conformer, replace(o, gradient_calls=calls)) for o in result.outcomes]
+        return with_degeneracies(self._merged(self._sound(pairs)), self.comparer)
+
+    def frequencies(self, taken: list[Conformer]) -> list[Conformer]:
+        items = [(c.atoms, self.stage.potential, self.molecule.masses) for c in taken]
+        kept = []
+        for conformer, result in zip(
+            taken, self.batch.map(vibrations, items, self.stage.title), strict=True
+        ):
+            if isinstance(result, Vibrations) and result.status == Status.OK:
+                kept.append(replace(conformer, frequencies=tuple(result.energies)))
+            else:
+                self.mishaps.append(
+                    Mishap(conformer.atoms, _failed(conformer.atoms, result), conformer.name)
+                )
+        return kept
+
+    def _is_symmetric(self, atoms: Atoms) -> bool:
+        positions = atoms.positions
+        return (
+            self.comparer.mirrors_itself(positions) or self.comparer.symmetry_number(positions) > 1
+        )
+
+    def _sound(self, pairs: list[tuple[Conformer, Calculation]]) -> list[Conformer]:
+        sound = []
+        for conformer, unchecked in pairs:
+            result = with_stereo_checked(self.molecule, unchecked)
+            if result.succeeded:
+                sound.append(replace(conformer, calculation=result))
+            else:
+                self.mishaps.append(Mishap(conformer.atoms, result, conformer.name))
+        return sound
+
+    def _merged(self, conformers: list[Conformer]) -> list[Conformer]:
+        distinct = DistinctSet(self.comparer)
+        kept: list[Conformer] = []
+        for conformer in sorted(conformers, key=lambda each: each.energy):
+            place = distinct.place(conformer.atoms.positions, conformer.energy)
+            if place < len(kept):
+                times = kept[place].times_found + conformer.times_found
+                kept[place] = replace(kept[place], times_found=times)
+            else:  # the two sides of a saddle need two names
+                is_taken = any(other.name == conformer.name for other in kept)
+                kept.append(replace(conformer, name=conformer.name + "b" * is_taken))
+        return kept
+
+
+def _failed(atoms: Atoms, result: Failure | Vibrations) -> Calculation:
+    return Calculation(result.status, atoms, message=result.message)

@@ -1,0 +1,46 @@
+"""Harmonic frequencies, by central differences of forces."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from ase import Atoms, units
+
+from ostwald_conformers.curvature import internal_motions
+from ostwald_conformers.settling import FORCE_ERROR, settle
+from ostwald_core.batch.worker import checkpoint
+from ostwald_core.calculation import Status, evaluate
+from ostwald_core.potentials.base import Potential
+
+STEP = 0.005  # Å
+QUANTUM = units._hbar * units.J * units.s  # ħ, in eV and ASE's unit of time
+
+
+@dataclass(frozen=True)
+class Vibrations:
+    status: Status
+    gradient_calls: int
+    energies: list[float] = field(default_factory=list)  # eV, rising; negative if imaginary
+    message: str = ""
+
+
+def vibrations(start: Atoms, potential: Potential, masses: np.ndarray) -> Vibrations:
+    """At this potential's own minimum nearest the start, as frequencies mean nothing elsewhere."""
+    settled = settle(start, potential)
+    minimum = next((o for o in settled.outcomes if o.succeeded), settled.outcomes[0])
+    if not minimum.succeeded:
+        return Vibrations(minimum.status, settled.gradient_calls, message=minimum.message)
+    atoms, size = minimum.atoms, 3 * len(start)
+    hessian = np.zeros((size, size))
+    with potential.within(FORCE_ERROR / 10).calculator() as calculator:
+        for coordinate in range(size):
+            for sign in (1, -1):
+                moved = atoms.copy()
+                moved.positions.flat[coordinate] += sign * STEP
+                hessian[coordinate] -= (
+                    sign * evaluate(moved, calculator).forces.ravel() / (2 * STEP)
+                )
+                checkpoint()
+    motions = internal_motions(atoms.positions, masses) / np.sqrt(masses).repeat(3)[:, None]
+    squares = np.linalg.eigvalsh(motions.T @ (hessian + hessian.T) / 2 @ motions)
+    energies = QUANTUM * np.sign(squares) * np.sqrt(np.abs(squares))
+    return Vibrations(Status.OK, settled.gradient_calls + 2 * size, energies.tolist())

@@ -1,0 +1,1 @@
+"""What can move in a molecule or a cluster, and the moves that make new starts."""

@@ -1,0 +1,50 @@
+"""How close two atoms may be in a start."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from ase.data import covalent_radii
+from rdkit import Chem
+from scipy.spatial.distance import pdist, squareform
+
+from ostwald_core.structures.bonds import bonding_radii
+from ostwald_core.structures.contacts import van_der_waals_radii
+from ostwald_core.structures.molecule_input import Molecule
+
+# Shares of the sum of van der Waals radii.
+CLOSEST, CLOSEST_HYDROGEN_BOND = 0.68, 0.56
+CLOSEST_TO_METAL = 0.9  # of the sum of covalent radii
+ACCEPTORS = (7, 8, 9, 16, 17)
+
+
+@dataclass(frozen=True)
+class ClashTest:
+    limits: np.ndarray  # for each pair, in the order of `pdist`
+
+    @classmethod
+    def of(
+        cls, molecule: Molecule, bonds_only: bool = False, within_fragments: bool = False
+    ) -> "ClashTest":
+        """With `bonds_only`, as in the paper, only atoms near enough to be bonded clash."""
+        numbers = molecule.atoms.numbers
+        covalent = np.add.outer(covalent_radii[numbers], covalent_radii[numbers])
+        limits = np.add.outer(bonding_radii()[numbers], bonding_radii()[numbers])
+        if not bonds_only:
+            radii = van_der_waals_radii(molecule.atoms)
+            polar = np.outer(numbers == 1, np.isin(numbers, ACCEPTORS))
+            shares = np.where(polar | polar.T, CLOSEST_HYDROGEN_BOND, CLOSEST)
+            limits = np.maximum(limits, shares * np.add.outer(radii, radii))
+        is_metal = bonding_radii()[numbers] < 0
+        limits = np.where(
+            np.logical_or.outer(is_metal, is_metal), CLOSEST_TO_METAL * covalent, limits
+        )
+        spans = Chem.GetDistanceMatrix(molecule.drawing)  # in bonds, and vast between fragments
+        limits[(spans < 3) | (within_fragments & (spans > len(numbers)))] = 0
+        return cls(squareform(limits, checks=False))
+
+    def allowing(self, positions: np.ndarray) -> "ClashTest":
+        """What a parent already has, as in a cage, is no clash in its child."""
+        return ClashTest(np.minimum(self.limits, 0.9 * pdist(positions)))
+
+    def passes(self, positions: np.ndarray) -> bool:
+        return bool((pdist(positions) >= self.limits).all())

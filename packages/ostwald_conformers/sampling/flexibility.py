@@ -1,0 +1,161 @@
+"""The soft coordinates of a molecule or cluster, found from its drawing."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+from rdkit import Chem
+
+from ostwald_conformers.superposition import shape_atoms
+from ostwald_core.relaxation.internals import Torsion
+from ostwald_core.structures.drawings import drawn_graph
+from ostwald_core.structures.molecule_input import Molecule
+
+# Amides, esters, acids and their kin, which are cis or trans.
+FLAT_BOND = Chem.MolFromSmarts("[#7X3,#8X2,#16X2]-&!@[#6X3]=&!@[#7,#8,#16]")
+LINEAR_ATOM = Chem.MolFromSmarts("[D2;$(*#*),$(*(=*)=*)]")
+METHYL = Chem.MolFromSmarts("[CX4](-[#1&0])(-[#1&0])-[#1&0]")
+AMINE = Chem.MolFromSmarts("[NX3;!$(N=*);!$(N-[#6]=[#7,#8,#16])]")
+
+
+@dataclass(frozen=True)
+class Rotor:
+    atoms: Torsion
+    moving: np.ndarray  # the side of the last two atoms, which is the smaller
+    is_flat: bool
+
+
+@dataclass(frozen=True)
+class Amine:
+    """A nitrogen that is inverted by swinging one branch through the plane of the other two."""
+
+    centre: int
+    fixed: tuple[int, int]
+    root: int
+    branch: np.ndarray
+
+
+@dataclass(frozen=True)
+class RingSystem:
+    atoms: np.ndarray
+    torsions: list[Torsion]  # around each ring that can pucker
+    # For each ring atom with substituents: it and its ring neighbours, and what hangs on it.
+    branches: list[tuple[list[int], np.ndarray]]
+    corners: list[tuple[int, int, int, int, int]]  # five atoms in a row, whose middle can flap
+    freedom: int  # puckering coordinates
+
+
+@dataclass(frozen=True)
+class Flexibility:
+    rotors: list[Rotor]
+    amines: list[Amine]
+    rings: list[RingSystem]
+    fragments: list[np.ndarray]
+
+    @classmethod
+    def of(cls, molecule: Molecule) -> "Flexibility":
+        graph = drawn_graph(molecule.drawing)
+        return cls(
+            _rotors(molecule, graph),
+            _amines(molecule.drawing, graph),
+            _ring_systems(molecule.drawing, graph),
+            molecule.fragments,
+        )
+
+    @property
+    def is_cluster(self) -> bool:
+        return len(self.fragments) > 1
+
+    @property
+    def genes(self) -> int:
+        """About how many independent choices a conformer makes."""
+        puckers = sum(ring.freedom for ring in self.rings)
+        return len(self.rotors) + len(self.amines) + puckers + 2 * (len(self.fragments) - 1)
+
+
+def _matches(drawing: Chem.Mol, pattern: Chem.Mol) -> list[tuple[int, ...]]:
+    return list(drawing.GetSubstructMatches(pattern, uniquify=False, maxMatches=100_000))
+
+
+def _side(graph: nx.Graph, near: int, far: int) -> np.ndarray:
+    """The atoms that lie beyond the bond from `near` to `far`."""
+    cut = nx.restricted_view(graph, [], [(near, far)])
+    return np.array(sorted(nx.node_connected_component(cut, far)))
+
+
+def _rotors(molecule: Molecule, graph: nx.Graph) -> list[Rotor]:
+    drawing, visible = molecule.drawing, set(shape_atoms(molecule).tolist())
+    linear = {atom for (atom,) in _matches(drawing, LINEAR_ATOM)}
+    methyls = {match[0] for match in _matches(drawing, METHYL)}
+    flat = {frozenset(match[:2]) for match in _matches(drawing, FLAT_BOND)}
+    rotors = []
+    for start, second in sorted(graph.to_directed().edges):
+        axis = [start, second]
+        while axis[-1] in linear and axis[-1] != start:  # an alkyne is one long axis
+            axis += set(graph[axis[-1]]) - {axis[-2]}
+        end = axis[-1]
+        bonds = [drawing.GetBondBetweenAtoms(*pair) for pair in (axis[:2], axis[-2:])]
+        if (
+            start >= end
+            or {start, end} & (linear | methyls)
+            or min(graph.degree[start], graph.degree[end]) < 2
+            or any(b.IsInRing() or b.GetBondType() != Chem.BondType.SINGLE for b in bonds)
+        ):
+            continue
+        if len(_side(graph, second, start)) < len(_side(graph, axis[-2], end)):
+            axis.reverse()
+        first, last = (
+            max(set(graph[atom]) - set(axis), key=lambda other: (other in visible, -other))
+            for atom in (axis[0], axis[-1])
+        )
+        moving = _side(graph, axis[-2], axis[-1])
+        rotors.append(Rotor((first, axis[0], axis[-1], last), moving, frozenset(axis) in flat))
+    return rotors
+
+
+def _amines(drawing: Chem.Mol, graph: nx.Graph) -> list[Amine]:
+    amines = []
+    for (centre,) in _matches(drawing, AMINE):
+        atom = drawing.GetAtomWithIdx(centre)
+        roots = [bond.GetOtherAtomIdx(centre) for bond in atom.GetBonds() if not bond.IsInRing()]
+        # Inverting an NH2 group is the same as turning it.
+        is_primary = atom.GetTotalNumHs(includeNeighbors=True) >= 2
+        is_stereocentre = atom.GetChiralTag() != Chem.ChiralType.CHI_UNSPECIFIED
+        if roots and not is_primary and not is_stereocentre:
+            root = min(roots, key=lambda root: len(_side(graph, centre, root)))
+            first, second = sorted(set(graph[centre]) - {root})
+            amines.append(Amine(centre, (first, second), root, _side(graph, centre, root)))
+    return amines
+
+
+def _ring_systems(drawing: Chem.Mol, graph: nx.Graph) -> list[RingSystem]:
+    in_rings = graph.copy()
+    in_rings.remove_edges_from(list(nx.bridges(graph)))
+    soft = [
+        ring
+        for ring in drawing.GetRingInfo().AtomRings()
+        if len(ring) > 3 and not all(drawing.GetAtomWithIdx(a).GetIsAromatic() for a in ring)
+    ]
+    systems = []
+    for members in sorted(nx.connected_components(in_rings), key=min):
+        rings = [ring for ring in soft if ring[0] in members]
+        if not rings:
+            continue
+        rows = [(ring * 3)[n : n + 5] for ring in rings for n in range(len(ring))]
+        branches = [
+            ([atom, *in_rings[atom]], np.concatenate([_side(graph, atom, r) for r in roots]))
+            for atom in sorted(members)
+            if (roots := sorted(set(graph[atom]) - members))
+        ]
+        fusions = sum(len(set(a) & set(b)) > 1 for a, b in combinations(rings, 2))
+        systems.append(
+            RingSystem(
+                np.array(sorted(members)),
+                [row[:4] for row in rows],
+                branches,
+                [row for row in rows if in_rings.degree[row[2]] == 2],
+                max(1, sum(len(ring) - 3 for ring in rings) - fusions),
+            )
+        )
+    return systems

@@ -1,0 +1,56 @@
+"""Find the conformers of a molecule, or the arrangements of a cluster."""
+
+from tqdm import tqdm
+
+from ostwald_conformers.ensemble import Ensemble
+from ostwald_conformers.sampling.flexibility import Flexibility
+from ostwald_conformers.search.archive import Archive
+from ostwald_conformers.search.basins import BasinSearch
+from ostwald_conformers.search.paper import PaperSearch
+from ostwald_conformers.search.signatures import Signer
+from ostwald_conformers.settings import ConformerSettings
+from ostwald_core.batch.batch import Batch
+from ostwald_core.errors import EngineError
+from ostwald_core.potentials.base import Potential
+from ostwald_core.structures.molecule_input import Molecule
+
+CALLS_PER_GENE_SQUARED, FEWEST_CALLS, NOMINAL_CPU_SECONDS = 500, 3000, 3600
+PROGRESS = "conformer search: {n:,} gradient calls in {elapsed}{postfix}"
+
+
+def budget_for(molecule: Molecule, potential: Potential, settings: ConformerSettings) -> int:
+    """Gradient calls: more for a more flexible molecule, up to about a CPU hour."""
+    wanted = max(FEWEST_CALLS, CALLS_PER_GENE_SQUARED * Flexibility.of(molecule).genes ** 2)
+    affordable = NOMINAL_CPU_SECONDS / potential.nominal_seconds(molecule.atoms)
+    return settings.max_gradient_calls or max(1, int(min(wanted, affordable)))
+
+
+def find_conformers(
+    molecule: Molecule, potential: Potential, settings: ConformerSettings, seed: int, batch: Batch
+) -> Ensemble:
+    potential.check(molecule.atoms)
+    flexibility = Flexibility.of(molecule)
+    archive = Archive(molecule, Signer.of(molecule, flexibility), potential, settings.window, batch)
+    with tqdm(bar_format=PROGRESS, disable=not batch.progress, mininterval=2, delay=2) as bar:
+
+        def report(archive: Archive) -> None:
+            if settings.method == "basins":
+                last = archive.completeness().levels[-1]
+                bar.set_postfix_str(f"{last.found} minima, {last.share:.0%} complete", False)
+            bar.update(archive.gradient_calls - bar.n)
+
+        if settings.method == "islands":
+            search = PaperSearch(archive, flexibility, settings, seed)
+            return search.run(settings.max_gradient_calls, report)
+        budget = budget_for(molecule, potential, settings)
+        return BasinSearch(archive, flexibility, settings, seed).run(budget, report)
+
+
+def require_conformers(ensemble: Ensemble) -> None:
+    if not ensemble.conformers:
+        counts = ", ".join(f"{count} {outcome}" for outcome, count in ensemble.outcomes.items())
+        first = ensemble.mishaps[0].calculation
+        raise EngineError(
+            f"no minimum has the input's bonds and stereochemistry ({counts}). "
+            f"The first failure was {first.status}: {first.message}"
+        )

@@ -1,0 +1,125 @@
+"""A short vector for each geometry, to tell quickly whether a search has been there before."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import networkx as nx
+import numpy as np
+from numba import njit
+from scipy.spatial.distance import pdist
+
+from ostwald_conformers.sampling.flexibility import AMINE, Flexibility
+from ostwald_conformers.sampling.torsions import dihedrals
+from ostwald_conformers.superposition import atom_classes, shape_atoms
+from ostwald_core.structures.drawings import drawn_graph
+from ostwald_core.structures.molecule_input import Molecule
+
+# With fewer, a search only repeats some work: duplicates are removed by superposition.
+MOST_PERMUTATIONS = 48
+SMALL_RING_WEIGHT, LARGEST_SMALL_RING = 1.8, 7  # a small ring's torsions have little range
+RADIANS_PER_ANGSTROM = 1.7
+
+
+@dataclass(frozen=True)
+class Signer:
+    """For a molecule, its torsions. For a cluster, the sorted distances between kinds of atom.
+
+    Two signatures are as far apart as their most different entries.
+    """
+
+    quadruples: np.ndarray  # (permutations, torsions, 4); empty for a cluster
+    weights: np.ndarray
+    is_achiral: bool
+    atoms: np.ndarray
+    pair_kinds: np.ndarray
+
+    @classmethod
+    def of(cls, molecule: Molecule, flexibility: Flexibility) -> "Signer":
+        atoms, classes = shape_atoms(molecule), atom_classes(molecule)
+        if flexibility.is_cluster:
+            i, j = (classes[atoms][side] for side in np.triu_indices(len(atoms), k=1))
+            kinds = np.minimum(i, j) * len(classes) + np.maximum(i, j)
+            weights = np.full(len(kinds), RADIANS_PER_ANGSTROM)
+            return cls(np.empty((0, 0, 4), dtype=np.int64), weights, False, atoms, kinds)
+        graph = drawn_graph(molecule.drawing).subgraph(atoms.tolist()).copy()
+        nx.set_node_attributes(graph, dict(enumerate(classes.tolist())), "class")
+        rows = [(rotor.atoms, 1.0) for rotor in flexibility.rotors]
+        for ring in flexibility.rings:
+            for torsion in ring.torsions:
+                size = molecule.drawing.GetRingInfo().MinAtomRingSize(torsion[1])
+                rows.append((torsion, SMALL_RING_WEIGHT if size <= LARGEST_SMALL_RING else 1.0))
+        # The hand of each pyramid, without which swapping two like branches would fake a turn.
+        nitrogens = {atom for (atom,) in molecule.drawing.GetSubstructMatches(AMINE)}
+        for atom in graph:
+            is_pyramid = atom in nitrogens or molecule.drawing.GetAtomWithIdx(atom).GetDegree() > 3
+            if is_pyramid and graph.degree[atom] >= 3:
+                first, second, third = sorted(graph[atom])[:3]
+                rows.append(((atom, first, second, third), 1.0))
+        base = np.array([row[0] for row in rows], dtype=np.int64).reshape(-1, 4)
+        orders = [np.arange(len(classes))]
+        found = nx.vf2pp_all_isomorphisms(graph, graph, node_label="class")
+        for mapping in islice(found, MOST_PERMUTATIONS):
+            orders.append(np.array([mapping.get(atom, atom) for atom in range(len(classes))]))
+        images = {order[base].tobytes(): order[base] for order in orders}
+        return cls(
+            np.array(list(images.values())),
+            np.array([row[1] for row in rows], dtype=float),
+            not molecule.is_chiral,
+            atoms,
+            np.empty(0),
+        )
+
+    @property
+    def is_angular(self) -> bool:
+        return bool(len(self.quadruples))
+
+    def images(self, positions: np.ndarray) -> np.ndarray:
+        """(images, entries): the signature first, then those of its symmetric copies."""
+        if not self.is_angular:
+            distances = pdist(positions[self.atoms])
+            return distances[np.lexsort((distances, self.pair_kinds))][None].astype(np.float32)
+        angles = dihedrals(positions, self.quadruples.reshape(-1, 4)).astype(np.float32)
+        angles = angles.reshape(self.quadruples.shape[:2])
+        return np.vstack([angles, -angles]) if self.is_achiral else angles
+
+    def nearest(self, images: np.ndarray, table: np.ndarray, reach: float) -> int | None:
+        """The row of `table` that is nearest to any of the images, if one is within reach."""
+        row = _nearest(images, table, self.weights, self.is_angular, reach)
+        return None if row < 0 else row
+
+
+@njit(cache=True)
+def _nearest(
+    images: np.ndarray, table: np.ndarray, weights: np.ndarray, is_angular: bool, reach: float
+) -> int:
+    best = -1
+    for row in range(len(table)):
+        for image in range(len(images)):
+            distance = 0.0
+            for entry in range(len(weights)):
+                change = abs(images[image, entry] - table[row, entry])
+                if is_angular and change > np.pi:
+                    change = 2 * np.pi - change
+                distance = max(distance, weights[entry] * change)
+                if distance >= reach:
+                    break
+            if distance < reach:
+                best, reach = row, distance
+    return best
+
+
+class SignatureTable:
+    """Rows that are only ever added."""
+
+    def __init__(self, width: int) -> None:
+        self._rows, self._count = np.empty((64, width), dtype=np.float32), 0
+
+    def add(self, signature: np.ndarray) -> None:
+        if self._count == len(self._rows):
+            self._rows = np.vstack([self._rows, self._rows])
+        self._rows[self._count] = signature
+        self._count += 1
+
+    @property
+    def rows(self) -> np.ndarray:
+        return self._rows[: self._count]
