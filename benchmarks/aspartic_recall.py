@@ -12,7 +12,8 @@ import ase.io
 import numpy as np
 
 from conformer_cases import MOLECULES, crest_options, start_of
-from conformers import WINDOWS, as_conformers, run_ostwald
+from conformer_runs import run_ostwald
+from conformers import WINDOWS, as_conformers
 from crest_runs import run_crest
 from ostwald_conformers.analysis.recall import match_references, renumbered
 from ostwald_core.batch.batch import Batch

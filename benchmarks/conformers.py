@@ -6,26 +6,17 @@ Each is judged against the pool of every true minimum that any of them found. ET
 gradient calls and relaxer. CREST takes no budget, so it runs in its default and its cheapest mode.
 """
 
-import csv
-import json
-import subprocess
 import sys
-import tempfile
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
-import ase.io
 import numpy as np
-from ase import Atoms
-from scipy.spatial.transform import Rotation
 
 from conformer_cases import MOLECULES, crest_options, start_of
+from conformer_runs import Search, run_etkdg, run_ostwald
 from crest_runs import run_crest
 from ostwald_conformers.analysis.recall import match_references, renumbered
 from ostwald_conformers.ensemble import Conformer, with_stereo_checked
-from ostwald_conformers.search.descent import FORCE_ERROR, ROUGH
 from ostwald_conformers.settling import Settled, settle
 from ostwald_conformers.superposition import Comparer, DistinctSet
 from ostwald_core.batch.batch import Batch
@@ -33,51 +24,10 @@ from ostwald_core.batch.calculations import evaluate_all
 from ostwald_core.calculation import Calculation
 from ostwald_core.errors import InputError
 from ostwald_core.potentials.xtb import Xtb
-from ostwald_core.randomness import generator_for
-from ostwald_core.relaxation.relax import relax
-from ostwald_core.structures.contacts import spread_fragments
-from ostwald_core.structures.drawings import embed
 from ostwald_core.structures.molecule_input import Molecule, read_cluster
 from ostwald_core.units import TO_KJ_MOL
 
 WINDOWS = (8, 15, 25)  # kJ/mol
-
-
-@dataclass(frozen=True)
-class Search:
-    conformers: list[Atoms]
-    gradient_calls: int
-    found_after: list[int] | None = None
-    completeness: float | None = None
-
-
-def run_ostwald(smiles: str, seed: int) -> Search:
-    """The whole command, so that its start-up and its report count too."""
-    with tempfile.TemporaryDirectory() as out:
-        command = ["conformers", smiles, f"seed={seed}", "workers=1", f"out={out}"]
-        subprocess.run([sys.executable, "-m", "ostwald", *command], check=True)
-        summary = json.loads(Path(out, "summary.json").read_bytes())
-        rows = csv.DictReader(Path(out, "results.csv").read_text(encoding="utf-8").splitlines())
-        costs = [int(row["found_after_calls"]) for row in rows]
-        frames = ase.io.read(Path(out, "structures.extxyz"), ":")
-    return Search(frames, summary["gradient_calls"], costs, summary["completeness"])
-
-
-def run_etkdg(smiles: str, gradient_calls: int) -> Search:
-    """RDKit cannot place the fragments of a cluster, so they are turned and placed at random."""
-    molecule, found, spent = read_cluster(smiles), [], 0
-    fragments = [part.tolist() for part in molecule.fragments]
-    seeds = count()
-    while spent < gradient_calls:
-        seed = next(seeds)
-        start, rng = embed(molecule.drawing, 1, seed)[0], generator_for(seed, "fragments")
-        for part in fragments[1:]:
-            start.positions[part] = Rotation.random(rng=rng).apply(start.positions[part])
-        with Xtb().within(FORCE_ERROR).calculator() as calculator:
-            result = relax(spread_fragments(start, fragments), calculator, ROUGH)
-        spent += result.gradient_calls
-        found += [result.atoms] if result.succeeded else []
-    return Search(found, spent)
 
 
 def as_conformers(molecule: Molecule, search: Search, batch: Batch) -> list[Conformer]:

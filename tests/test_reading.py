@@ -66,7 +66,7 @@ def test_xyz_as_people_save_it(tmp_path, text):
         ("a.xyz", XYZ.replace("0.119", "nan"), "not numbers"),
         ("a.xyz", "5001\n\n" + "H 0 0 0\n" * 5001, "limit is 5000"),
         ("a.docx", XYZ, "format"),
-        ("a.cif", CIF.replace("0.23 1", "0.23 0.5"), "disordered"),
+        ("a.cif", CIF.replace("0.23 1", "0.23 0.2"), "disordered"),
         ("a.cif", CIF.partition("H1")[0], "hydrogens are missing"),
         ("a.cif", CIF.replace("4.6", "?"), "cell lengths"),
         ("a.cif", CIF.replace("P2(1)/n", "?"), "space group"),
@@ -117,12 +117,6 @@ def test_real_files_that_are_easy_to_misread(shared, name, expected):
     assert contents(read_structure(shared / name)) == expected
 
 
-@pytest.mark.parametrize("name", ["energetic/cif/PETN_PERYTN10.cif", "x23/expt_cif/hexamine.cif"])
-def test_real_files_without_hydrogens_are_refused(shared, name):
-    with pytest.raises(InputError, match="hydrogens are missing"):
-        read_structure(shared / name)
-
-
 def test_a_molecule_keeps_its_hand_through_every_kind_of_input(tmp_path):
     alanine = read_molecule("C[C@H](N)C(=O)O")
     ase.io.write(tmp_path / "a.xyz", alanine.atoms)
@@ -139,7 +133,7 @@ def test_a_molecule_keeps_its_hand_through_every_kind_of_input(tmp_path):
     [
         ("C1CC", "valid SMILES"),
         ("C(C)(C)(C)(C)C", "valence"),
-        ("O.O", "one molecule"),
+        ("O.O", "2 molecules"),
         ("C" * 200, "limit"),
         ("missing.xyz", "does not exist"),
     ],

@@ -1,11 +1,19 @@
-"""The molecule and the potential that a command's settings name."""
+"""The molecule, structures and potential that a command's settings name."""
 
-from ostwald.run_folder import say
+from dataclasses import replace
+from pathlib import Path
+
+from ase import Atoms
+
+from ostwald.run_folder import is_run_folder, say
 from ostwald.settings import LabelRunSettings
 from ostwald_core.errors import require
 from ostwald_core.potentials.base import Potential
 from ostwald_core.potentials.dftb import Dftb
+from ostwald_core.structures.hydrogens import with_neutron_lengths
 from ostwald_core.structures.molecule_input import Molecule, read_molecule
+from ostwald_core.structures.molecules import split_molecules
+from ostwald_core.structures.reading import Entry, SmilesFor, read_structure, read_structures
 from ostwald_csp.crystals.packing import check_packable
 from ostwald_csp.model.delta import DeltaModel
 
@@ -21,6 +29,34 @@ def announce_stereo(molecule: Molecule) -> None:
     if molecule.chosen_stereo:
         chosen = ", ".join(molecule.chosen_stereo)
         say(f"The input leaves stereochemistry open. This run uses {chosen}: {molecule.smiles}")
+
+
+def read_entries(given: str, out: Path, smiles_for: SmilesFor = lambda _: "") -> list[Entry]:
+    source = Path(given).expanduser()
+    require(
+        source.resolve() != out.resolve()
+        and not (is_run_folder(out) and out.resolve() in source.resolve().parents),
+        f"the input lies in {out}, where the results go: choose another out=",
+    )
+
+    def in_a_run_folder(file: Path) -> bool:
+        return any(is_run_folder(source / part) for part in file.relative_to(source).parents[:-1])
+
+    return read_structures(source, in_a_run_folder, smiles_for)
+
+
+def with_long_hydrogens(entry: Entry) -> Entry:
+    if entry.atoms is None or not entry.atoms.pbc.all():
+        return entry
+    atoms, repairs = with_neutron_lengths(entry.atoms)
+    return replace(entry, atoms=atoms, repairs=(*entry.repairs, *repairs))
+
+
+def read_monomer(path: Path) -> Atoms:
+    """A molecule in a periodic box, as plane-wave codes have it, is taken out of the box."""
+    molecules = split_molecules(read_structure(path.expanduser()))
+    require(len(molecules) == 1, f"monomer={path} holds {len(molecules)} molecules, not one")
+    return molecules[0]
 
 
 def chosen_potential(potential: Potential, model_folder: str | None) -> Potential:

@@ -20,7 +20,10 @@ from ostwald.settings import GROUPS, SCHEMAS, register
 from ostwald.usage import COMMANDS, command_help
 from ostwald_core.errors import InputError, OstwaldError, require
 
-PATH_SETTINGS = ("out", "model", "monomer", "reference_set")
+VERBATIM = (
+    "input", "out", "model", "monomer", "smiles", "reference_set", "references", "reference_column",
+    "pool", "pool_energies", "pool_column", "pool_experimental",
+)  # fmt: skip
 EXPERIMENTS_WITH_INPUT = ("paper_aspartic_acid", "paper_silver_water")
 
 
@@ -43,7 +46,7 @@ def launch(name: str, run: Callable[[Any], None], arguments: list[str]) -> None:
             settings: Any = OmegaConf.to_object(config)
             if HydraConfig.get().mode == RunMode.MULTIRUN:
                 settings.out = HydraConfig.get().runtime.output_dir
-            folder = Path(settings.out or default_folder(name, settings.input))
+            folder = Path(settings.out or default_folder(name, settings.input or "examples"))
             settings.out = str(folder.expanduser())
             run(settings)
         except (OstwaldError, OSError, OmegaConfBaseException) as error:
@@ -78,9 +81,7 @@ def _split(name: str, arguments: list[str]) -> tuple[dict[str, str], list[str]]:
             literals["input"] = argument
         elif not is_setting:
             raise InputError(f"`ostwald {name}` has no setting {key!r}. {_advice(name, key)}")
-        elif (
-            key in ("input", *PATH_SETTINGS) and not (is_sweep and "," in value) and value != "null"
-        ):
+        elif key in VERBATIM and not (is_sweep and "," in value) and value != "null":
             require(value, f"{key}= needs a value")
             require(key not in literals, f"{key} is given twice")
             literals[key] = _unquoted(value)
@@ -89,7 +90,10 @@ def _split(name: str, arguments: list[str]) -> tuple[dict[str, str], list[str]]:
             overrides.append(argument)
     with_input = ("input=", *(f"experiment={name}" for name in EXPERIMENTS_WITH_INPUT))
     given = literals.get("input") or any(override.startswith(with_input) for override in overrides)
-    require(given, f"give {COMMANDS[name].argument} first. See `ostwald {name} --help`.")
+    require(
+        given or name == "benchmark",
+        f"give {COMMANDS[name].argument} first. See `ostwald {name} --help`.",
+    )
     return literals, overrides + flags
 
 

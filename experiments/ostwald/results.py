@@ -20,13 +20,17 @@ from ostwald_core.units import TO_GPA, TO_KJ_MOL, density_g_cm3
 from ostwald_csp.model.delta import DeltaModel
 
 COLUMNS = (
-    "rank", "name", "status", "formula", "atoms", "energy_ev", "gradient_calls", "molecules",
+    "rank", "name", "potential", "workflow", "status", "formula", "atoms", "energy_ev",
+    "gradient_calls", "molecules",
     "lattice_energy_kj_mol", "relative_energy_kj_mol", "density_g_cm3", "space_group",
     "space_group_number", "relative_free_energy_kj_mol", "degeneracy", "population", "a_mhz",
     "b_mhz", "c_mhz", "dipole_debye", "dipole_a_debye", "dipole_b_debye", "dipole_c_debye",
     "lowest_frequency_cm", "hydrogen_bonds", "coordination_number", "family", "times_found",
     "found_after_calls", "max_force_ev_a", "max_stress_gpa",
-    "model_deviation_mev", "extrapolation", "message",
+    "model_deviation_mev", "extrapolation", "reference_lattice_energy_kj_mol",
+    "experimental_density_g_cm3", "density_error_percent", "packing_rmsd_a", "optimizer",
+    "cpu_seconds", "pre_relaxation_cpu_seconds", "failure", "failed_at_step", "message", "repairs",
+    "refcode", "smiles", "file",
 )  # fmt: skip
 ALWAYS = ("name", "status", "formula", "atoms", "energy_ev", "gradient_calls", "message")
 FOR_CRYSTALS = ("molecules", "lattice_energy_kj_mol", "density_g_cm3", "space_group")
@@ -39,7 +43,7 @@ class Row:
 
 
 def row_for(
-    name: str, calculation: Calculation, potential: Potential, monomer: Calculation | None
+    name: str, calculation: Calculation, potential: Potential | None, monomer: Calculation | None
 ) -> Row:
     """Only a calculation that succeeded gets an energy, so that no failure can be ranked."""
     atoms = calculation.atoms
@@ -130,7 +134,11 @@ def write_changed_bonds(folder: Path, rows: Sequence[Row], starts: Sequence[Atom
 
 
 def file_stem(number: int, row: Row) -> str:
-    return f"{number:04d}-" + re.sub(r"[^\w.-]+", "_", row.cells["name"])[:80]
+    parts = [row.cells[key] for key in ("name", "potential", "workflow") if key in row.cells]
+    return (
+        f"{number:04d}-"
+        + re.sub(r"[^\w.-]+", "_", "-".join(parts))[: 80 if len(parts) == 1 else 110]
+    )
 
 
 def for_viewing(atoms: Atoms) -> Atoms:

@@ -18,6 +18,7 @@ from dask.system import CPU_COUNT
 
 from ostwald.settings import NOT_SCIENCE, RunSettings
 from ostwald_core.batch.batch import Batch
+from ostwald_core.cpu_time import cpu_seconds
 from ostwald_core.errors import InputError, require
 from ostwald_core.potentials.base import Potential
 
@@ -29,6 +30,7 @@ OUTPUTS = {
     "failed", "training_set.json", "monomers.extxyz", "xmers.extxyz", "crystals.extxyz",
     "model.json", "intra.xml", "inter.xml", "inter_dimers.xml", "intra.npz", "inter.npz",
     "conformers.xyz", "conformers.sdf", "frequencies.csv", "recall.csv", "failures.csv", "stages",
+    "metrics.csv", "pool.csv", "failures",
 }  # fmt: skip
 
 
@@ -72,7 +74,7 @@ class Run:
             "format_version": FORMAT_VERSION,
             "command": self.command,
             "gradient_calls": batch.gradient_calls,
-            "cpu_seconds": round(_cpu_seconds() - self.cpu_at_start + batch.reused_cpu_seconds, 2),
+            "cpu_seconds": round(cpu_seconds() - self.cpu_at_start + batch.reused_cpu_seconds, 2),
             "cpu_seconds_by_stage": {k: round(s, 2) for k, s in batch.stage_cpu_seconds.items()},
             "tasks_computed": batch.computed,
             "counts": dict(Counter(map(str, statuses))),
@@ -104,7 +106,7 @@ def open_run(
     resolved = _resolved(settings)
     given = _flat({"command": command, **subject, **resolved})
     science = {key: given[key] for key in given if key not in (*NOT_SCIENCE, *adjustable)}
-    started = _cpu_seconds()
+    started = cpu_seconds()
     with Batch(folder, workers, settings.timeout_s, progress=True) as batch:
         _refuse_other_science(batch, science, folder)
         text = yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
@@ -143,7 +145,3 @@ def _flat(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
         else:
             flat[prefix + key] = value
     return flat
-
-
-def _cpu_seconds() -> float:
-    return sum(os.times()[:4])

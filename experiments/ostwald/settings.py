@@ -9,21 +9,24 @@ from typing import Any, cast
 from hydra.core.config_store import ConfigStore
 from omegaconf import MISSING, DictConfig, OmegaConf
 
+from ostwald_benchmark.smoothness import SmoothnessSettings
 from ostwald_conformers.refinement.stages import Stage
 from ostwald_conformers.settings import ConformerSettings
 from ostwald_core.errors import require
 from ostwald_core.potentials.base import Potential
 from ostwald_core.potentials.dft import Dft
 from ostwald_core.potentials.dftb import Dftb
+from ostwald_core.potentials.gaff import Gaff
 from ostwald_core.potentials.gfnff import GfnFf
 from ostwald_core.potentials.mopac import Pm7
+from ostwald_core.potentials.universal import ChgNet, MaceMp, MaceOff, SevenNet, Uma
 from ostwald_core.potentials.xtb import Xtb
 from ostwald_core.relaxation.settings import PAPER_BFGS, PAPER_FIRE, Relaxer
 from ostwald_csp.crystals.packing import PackingSettings
 from ostwald_csp.labels.plan import LabelSettings
 from ostwald_csp.model.settings import FitSettings
 
-POTENTIALS = {
+REFERENCES: dict[str, Any] = {
     "dftb": Dftb,
     "gfn1": Xtb(level=1),
     "gfn2": Xtb,
@@ -31,10 +34,18 @@ POTENTIALS = {
     "pm7": Pm7,
     "pyscf": Dft,
 }
+POTENTIALS = REFERENCES | {
+    "sevennet": SevenNet,
+    "chgnet": ChgNet,
+    "mace_mp": MaceMp,
+    "mace_off": MaceOff,
+    "uma": Uma,
+}
+PRE_RELAXATIONS = {"gaff": Gaff(), "gfnff": GfnFf(), "none": None}
 GROUPS: dict[str, dict[str, Any]] = {
     "potential": POTENTIALS,
-    "reference": POTENTIALS,
-    "intra_reference": POTENTIALS,
+    "reference": REFERENCES,
+    "intra_reference": REFERENCES,
     "optimizer": {"model_hessian": Relaxer, "fire": PAPER_FIRE, "bfgs": PAPER_BFGS},
 }
 # Settings that may change when a run is resumed. Inputs are compared by content instead.
@@ -56,12 +67,41 @@ class EnergySettings(RunSettings):
     monomer: str | None = None
     charge: int | None = None
     multiplicity: int | None = None
+    smiles: str | None = None  # from which hydrogens that the files lack are added
+    lengthen_hydrogens: bool = False  # X-ray bonds to hydrogen, to their true lengths
     seed: int = 0  # nothing here is random; accepted so that one script suits every command
 
 
 @dataclass
 class RelaxSettings(EnergySettings):
     optimizer: Any = MISSING
+    lengthen_hydrogens: bool = True
+
+
+@dataclass
+class BenchmarkSettings(RunSettings):
+    input: str = ""  # a few of PyXtal's crystals if not given
+    potentials: list[Any] = field(default_factory=lambda: ["dftb", "sevennet", "chgnet"])
+    device: str = "auto"
+    prerelax: str = "gaff"
+    optimizer: Any = MISSING
+    lengthen_hydrogens: bool = True
+    references: str | None = None
+    reference_column: str | None = None
+    pool: str | None = None
+    pool_energies: str | None = None
+    pool_column: str | None = None
+    pool_experimental: str | None = None
+    pool_relaxed: bool = False
+    smoothness: SmoothnessSettings = field(default_factory=SmoothnessSettings)
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require(self.seed >= 0, "seed cannot be negative")
+        require(
+            self.prerelax in PRE_RELAXATIONS,
+            f"prerelax must be one of {', '.join(PRE_RELAXATIONS)}",
+        )
 
 
 @dataclass
@@ -128,6 +168,7 @@ class CspSettings(LabelRunSettings):
 
 
 SCHEMAS = {
+    "benchmark": BenchmarkSettings,
     "conformers": ConformerRunSettings,
     "energy": EnergySettings,
     "relax": RelaxSettings,

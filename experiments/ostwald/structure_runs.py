@@ -7,22 +7,23 @@ from pathlib import Path
 
 from ase import Atoms
 
-from ostwald.inputs import chosen_potential
+from ostwald.inputs import chosen_potential, read_entries, read_monomer, with_long_hydrogens
 from ostwald.reports.structures import write_structures_report
 from ostwald.results import Row, row_for, write_changed_bonds, write_results
-from ostwald.run_folder import is_run_folder, open_run, say
+from ostwald.run_folder import open_run, say
 from ostwald.settings import EnergySettings
 from ostwald_core.batch.batch import Batch
-from ostwald_core.batch.calculations import require_success
+from ostwald_core.batch.calculations import refusal, require_success
 from ostwald_core.calculation import Calculation, Status
-from ostwald_core.errors import InputError, UnsupportedError, require
+from ostwald_core.errors import InputError
 from ostwald_core.potentials.base import Potential
+from ostwald_core.potentials.served import stop_servers
 from ostwald_core.structures.electrons import with_electrons
-from ostwald_core.structures.molecules import split_molecules
-from ostwald_core.structures.reading import Entry, read_structure, read_structures
+from ostwald_core.structures.reading import Entry
 
 Calculate = Callable[[Batch, Sequence[Atoms], Potential], list[Calculation]]
 ROWS_SHOWN = 20
+AS_GIVEN = "X-ray bonds to hydrogen are left short; lengthen_hydrogens=true mends them"
 
 
 def run_on_structures(command: str, settings: EnergySettings, calculate: Calculate) -> None:
@@ -32,22 +33,29 @@ def run_on_structures(command: str, settings: EnergySettings, calculate: Calcula
     if all(refusals) and refusals[0]:
         others = f" ({len(entries) - 1} more cannot be used either)" if entries[1:] else ""
         raise InputError(f"{entries[0].name}: {refusals[0].message}{others}")
-    molecule = _read_monomer(Path(settings.monomer), potential) if settings.monomer else None
+    molecule = read_monomer(Path(settings.monomer)) if settings.monomer else None
+    if molecule is not None:
+        potential.check(molecule)
+    stop_servers()
     subject = {"structures": str(Path(settings.input).resolve()), "method": potential.name}
     with open_run(command, settings, subject) as this:
-        monomer = None
+        # A folder from before this setting existed goes on as it began.
+        lengthen = this.first_settings().get("lengthen_hydrogens", False)
+        entries, monomer = [_mended(entry, lengthen) for entry in entries], None
         if molecule is not None:
             (monomer,) = calculate(this.batch, [molecule], potential)
             require_success([monomer], "monomer calculations")
         accepted = [
-            entry.atoms for entry, refusal in zip(entries, refusals, strict=True) if not refusal
+            entry.atoms for entry, refused in zip(entries, refusals, strict=True) if not refused
         ]
         calculated = calculate(this.batch, accepted, potential)
         in_order = iter(calculated)
         rows = [
-            row_for(entry.name, refusal or next(in_order), potential, monomer)
-            for entry, refusal in zip(entries, refusals, strict=True)
+            row_for(entry.name, refused or next(in_order), potential, monomer)
+            for entry, refused in zip(entries, refusals, strict=True)
         ]
+        for row, entry in zip(rows, entries, strict=True):
+            row.cells.update({"repairs": "; ".join(entry.repairs)} if entry.repairs else {})
         write_results(this.folder, rows)
         write_changed_bonds(this.folder, rows, [entry.atoms for entry in entries])
         statuses = [row.cells["status"] for row in rows]
@@ -61,40 +69,27 @@ def run_on_structures(command: str, settings: EnergySettings, calculate: Calcula
 
 
 def _read(settings: EnergySettings) -> list[Entry]:
-    source, out = Path(settings.input).expanduser(), Path(str(settings.out))
-    require(
-        source.resolve() != out.resolve()
-        and not (is_run_folder(out) and out.resolve() in source.resolve().parents),
-        f"the input lies in {out}, where the results go: choose another out=",
-    )
-
-    def in_a_run_folder(file: Path) -> bool:
-        return any(is_run_folder(source / part) for part in file.relative_to(source).parents[:-1])
-
+    entries = read_entries(settings.input, Path(str(settings.out)), lambda _: settings.smiles or "")
     return [
         replace(entry, atoms=with_electrons(entry.atoms, settings.charge, settings.multiplicity))
         if entry.atoms is not None
         else entry
-        for entry in read_structures(source, leave_out=in_a_run_folder)
+        for entry in entries
     ]
 
 
 def _refusal(entry: Entry, potential: Potential) -> Calculation | None:
     if entry.atoms is None:
         return Calculation(Status.UNREADABLE, Atoms(), message=entry.problem)
-    try:
-        potential.check(entry.atoms)
-    except UnsupportedError as error:
-        return Calculation(Status.CALCULATOR_ERROR, entry.atoms, message=str(error))
-    return None
+    return refusal(entry.atoms, potential)
 
 
-def _read_monomer(path: Path, potential: Potential) -> Atoms:
-    """A molecule in a periodic box, as plane-wave codes have it, is taken out of the box."""
-    molecules = split_molecules(read_structure(path.expanduser()))
-    require(len(molecules) == 1, f"monomer={path} holds {len(molecules)} molecules, not one")
-    potential.check(molecules[0])
-    return molecules[0]
+def _mended(entry: Entry, lengthen: bool) -> Entry:
+    """A geometry that is taken as given still says what is wrong with it."""
+    mended = with_long_hydrogens(entry)
+    if lengthen or mended.repairs == entry.repairs:
+        return mended
+    return replace(entry, repairs=(*entry.repairs, AS_GIVEN))
 
 
 def _print(rows: Sequence[Row]) -> None:
@@ -104,6 +99,7 @@ def _print(rows: Sequence[Row]) -> None:
             parts.append(f"{cells['energy_ev']:16.5f} eV")
         if "lattice_energy_kj_mol" in cells:
             parts.append(f"lattice energy {cells['lattice_energy_kj_mol']:8.2f} kJ/mol")
-        say("  ".join([*parts, cells["message"], cells.get("extrapolation", "")]).rstrip())
+        notes = (cells.get(key) for key in ("message", "extrapolation", "repairs"))
+        say("  ".join([*parts, *filter(None, notes)]).rstrip())
     if rows[ROWS_SHOWN:]:
         say(f"and {len(rows) - ROWS_SHOWN} more, in results.csv")

@@ -10,13 +10,16 @@ class Usage(NamedTuple):
 
 
 POTENTIALS = "potential=NAME    dftb (the default), gfn2, gfn1, gfnff, pm7 or pyscf"
+UNIVERSAL = "sevennet, chgnet, mace_mp, mace_off or uma"
 MOLECULE = "MOLECULE is a quoted SMILES string, or an XYZ, SDF, MOL or PDB file."
 STRUCTURES = (
     "STRUCTURES is a file, a folder or an ASE database: CIF, XYZ, extended XYZ, POSCAR,\n"
     "FHI-aims, PDB, SDF or MOL."
 )
 ON_STRUCTURES = f"""\
-  {POTENTIALS}
+  {POTENTIALS};
+                    or an ML potential: {UNIVERSAL}
+  smiles=SMILES     the molecule, from which missing hydrogens are added
   model=DIR         a Δ-ML model, from `ostwald fit`
   monomer=FILE      the gas-phase molecule that lattice energies refer to
   charge=N          the total charge, in place of the file's; likewise multiplicity=N"""
@@ -95,11 +98,27 @@ Example: ostwald relax crystals/ optimizer.max_force=0.005""",
 
 Example: ostwald energy ices/ model=results/demo/model monomer=water.xyz""",
     ),
+    "benchmark": Usage(
+        "[STRUCTURES]",
+        "compare potentials on experimental crystals",
+        f"""{STRUCTURES} Without it, six small crystals that PyXtal ships are used.
+
+  potentials=[A,B]        dftb, gfn1, gfn2, gfnff, {UNIVERSAL}, or
+                          {{name:mace_off,checkpoint:FILE}}, {{model:DIR}}, {{_target_:CLASS,...}}
+  prerelax=NAME           gaff (the default), gfnff, which needs no install, or none
+  references=TABLE        by name: lattice_energy_kj_mol, monomer and smiles, each optional
+  pool=STRUCTURES         candidates to rank, with pool_energies=TABLE and pool_experimental=NAME
+  device=NAME             auto, cpu or cuda
+  experiment=paper_benchmark   the paper's potentials and its FIRE protocol
+
+Example: ostwald benchmark crystals/ 'potentials=[sevennet,chgnet]'""",
+    ),
     "engines": Usage(
         "[install NAME]",
         "show, check and install the programs that do the computing",
         """Lists each engine with its version, and checks it on a water molecule.
-NAME is dftbplus, 3ob, mopac or all. Each is also installed when first needed.
+NAME is dftbplus, 3ob or mopac, or all for those three; ambertools for GAFF; or an ML library:
+sevennet, chgnet, mace or uma. Each is also installed when first needed.
 
   OSTWALD_CACHE       where engines are installed
   OSTWALD_DFTBPLUS    your own DFTB+ binary
@@ -111,7 +130,7 @@ NAME is dftbplus, 3ob, mopac or all. Each is also installed when first needed.
 
 def overview() -> str:
     lines = [
-        f"  {f'{name} {usage.argument}':<25}{usage.summary}" for name, usage in COMMANDS.items()
+        f"  {f'{name} {usage.argument}':<24}{usage.summary}" for name, usage in COMMANDS.items()
     ]
     return "\n".join(
         [

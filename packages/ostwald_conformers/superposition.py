@@ -14,6 +14,7 @@ from scipy.spatial.distance import cdist
 
 from ostwald_core.structures.drawings import drawn_graph
 from ostwald_core.structures.molecule_input import Molecule
+from ostwald_core.structures.superposing import best_rotation
 
 SAME_RMSD = 0.2  # Å, as in the paper
 # Å. In a large molecule the RMSD alone would hide a turned hydroxyl group.
@@ -28,13 +29,6 @@ class Fit(NamedTuple):
     @property
     def is_same(self) -> bool:
         return self.rmsd < SAME_RMSD and self.largest_move < SAME_PLACE
-
-
-def best_rotation(moving: np.ndarray, fixed: np.ndarray) -> np.ndarray:
-    """The proper rotation R that brings centred points `moving @ R` nearest to `fixed`."""
-    left, _, right = np.linalg.svd(moving.T @ fixed)
-    left[:, -1] *= np.sign(np.linalg.det(left @ right))
-    return np.asarray(left @ right)
 
 
 def atom_classes(molecule: Molecule) -> np.ndarray:

@@ -21,6 +21,7 @@ class Status(StrEnum):
     STEREO_CHANGED = "stereochemistry_changed"
     CELL_COLLAPSED = "cell_collapsed"
     UNREADABLE = "unreadable"
+    DUPLICATE = "duplicate"
     NOT_ATTEMPTED = "not_attempted"
     STOPPED = "stopped"  # by the caller, who knew enough
 
@@ -69,6 +70,7 @@ class Calculation:
     evaluation: Evaluation | None = None
     gradient_calls: int = 0
     message: str = ""
+    changed_at_step: int | None = None  # when its bonds became what they are
 
     @property
     def succeeded(self) -> bool:
@@ -96,7 +98,8 @@ def evaluate(atoms: Atoms, calculator: BaseCalculator) -> Evaluation:
     """One gradient call on any ASE calculator. Numbers that are not finite are an error."""
     forces = calculator.get_property("forces", atoms)
     energy = float(calculator.get_property("energy", atoms))
-    stress = calculator.get_property("stress", atoms) if atoms.pbc.all() else None
+    has_stress = atoms.pbc.all() and "stress" in calculator.implemented_properties
+    stress = calculator.get_property("stress", atoms) if has_stress else None
     if not np.isfinite(energy + forces.sum() + (0 if stress is None else stress.sum())):
         raise EngineError("the potential returned NaN or infinity")
     return Evaluation(energy, forces, stress, calculator.results.get("dipole"))

@@ -41,7 +41,7 @@ def stages_of(settings: Sequence[StageSettings], search: Potential) -> list[Stag
         potential = potential_named(name, options) if name else search
         if "solvent" not in options:
             potential = solvated(potential, getattr(search, "solvent", None))
-        stages.append(Stage(potential=potential, **given))
+        stages.append(Stage(potential=potential, guide=search, **given))
     return stages
 
 

@@ -4,8 +4,10 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ostwald_benchmark.estimates import Estimate
 
-def write_page(folder: Path, template: str, **content: object) -> None:
+
+def write_page(folder: Path, template: str, file: str = "report.html", **content: object) -> None:
     environment = Environment(
         loader=PackageLoader("ostwald.reports"),
         autoescape=True,
@@ -14,8 +16,20 @@ def write_page(folder: Path, template: str, **content: object) -> None:
         lstrip_blocks=True,
     )
     environment.filters["fixed"] = _fixed
+    environment.filters["interval"] = _interval
     page = environment.get_template(template).render(**content)
-    (folder / "report.html").write_text(page, encoding="utf-8")
+    (folder / file).write_text(page, encoding="utf-8")
+
+
+def with_interval(estimate: Estimate, digits: int, scale: float = 1) -> str:
+    value = "none" if estimate.value is None else _fixed(scale * estimate.value, digits)
+    return " ".join(filter(None, [value, _interval(estimate, digits, scale), f"n={estimate.n}"]))
+
+
+def _interval(estimate: Estimate, digits: int, scale: float = 1) -> str:
+    if estimate.low is None or estimate.high is None:
+        return ""
+    return f"[{_fixed(scale * estimate.low, digits)}, {_fixed(scale * estimate.high, digits)}]"
 
 
 def _fixed(value: float | None, digits: int) -> str:

@@ -15,8 +15,10 @@ from ostwald_csp.model.validation import Prediction
 BLUE, ORANGE, GREY = "#1f6fb2", "#d9772b", "#8a8f98"
 
 
-def new_axes(x_label: str, y_label: str, width: float = 4.8) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(width, 3.9), layout="constrained")
+def new_axes(
+    x_label: str, y_label: str, width: float = 4.8, height: float = 3.9
+) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(width, height), layout="constrained")
     axes = figure.subplots()
     axes.set(xlabel=x_label, ylabel=y_label)
     axes.spines[["top", "right"]].set_visible(False)

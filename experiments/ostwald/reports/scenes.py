@@ -1,5 +1,6 @@
 """What the page's 3D viewer draws."""
 
+from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
@@ -10,8 +11,10 @@ from ase.data.colors import jmol_colors
 from matplotlib.colors import to_hex
 
 from ostwald.results import for_viewing
-from ostwald_core.structures.bonds import find_bonds
+from ostwald_core.errors import UnsupportedError
+from ostwald_core.structures.bonds import Bond, find_bonds
 from ostwald_core.structures.cells import in_reduced_cell
+from ostwald_core.structures.molecules import find_molecules
 
 # A report shows this many structures, so that it opens quickly however large the run.
 SCENES = 200
@@ -19,7 +22,7 @@ LARGEST_SCENE = 600  # atoms
 SMALL_EDGE = 7.5  # Å; a cell is repeated along a shorter edge, to show the packing
 
 
-def scene_of(atoms: Atoms) -> dict[str, Any] | None:
+def scene_of(atoms: Atoms, repeat: bool = True) -> dict[str, Any] | None:
     if not 0 < len(atoms) <= LARGEST_SCENE:
         return None
     atoms = in_reduced_cell(atoms) if atoms.pbc.all() else atoms
@@ -27,7 +30,7 @@ def scene_of(atoms: Atoms) -> dict[str, Any] | None:
     if atoms.pbc.all():
         corners = np.array(list(product([0, 1], repeat=3))) @ atoms.cell.array
         repeated = shown.repeat([2 if edge < SMALL_EDGE else 1 for edge in atoms.cell.lengths()])
-        shown = repeated if len(repeated) <= LARGEST_SCENE else shown
+        shown = repeated if repeat and len(repeated) <= LARGEST_SCENE else shown
     bonds = find_bonds(Atoms(shown.numbers, shown.positions))
     elements = set(shown.numbers.tolist())
     return {
@@ -37,3 +40,33 @@ def scene_of(atoms: Atoms) -> dict[str, Any] | None:
         "corners": corners.round(2).tolist(),
         "styles": {z: [to_hex(jmol_colors[z]), 0.14 + 0.3 * covalent_radii[z]] for z in elements},
     }
+
+
+def change_scenes(
+    before: Atoms, after: Atoms, bonds: Sequence[Bond]
+) -> list[dict[str, Any] | None]:
+    """The molecules that some connected bonds join, in both crystals, with those atoms marked."""
+    try:
+        partition = find_molecules(before)
+    except UnsupportedError:
+        return [scene_of(before, repeat=False), scene_of(after, repeat=False)]
+    cells = {bonds[0][0]: np.zeros(3, dtype=int)}  # of each marked atom
+    for first, second, *shift in bonds:
+        if first in cells:
+            cells[second] = cells[first] + shift
+        else:
+            cells[first] = cells[second] - shift
+    places = sorted(
+        {
+            (other, *(cell - partition.shifts[atom] + partition.shifts[other]).tolist())
+            for atom, cell in cells.items()
+            for other in partition.members[partition.owners[atom]].tolist()
+        }
+    )
+    indices, shifts = np.array(places)[:, 0], np.array(places)[:, 1:]
+    marked = [places.index((atom, *cell.tolist())) for atom, cell in cells.items()]
+    scenes = [
+        scene_of(Atoms(each.numbers[indices], each.positions[indices] + shifts @ each.cell.array))
+        for each in (before, after)
+    ]
+    return [scene and scene | {"marked": marked} for scene in scenes]

@@ -8,20 +8,23 @@ from ase import Atoms
 
 from ostwald_conformers.analysis.families import find_families
 from ostwald_conformers.ensemble import Conformer, Mishap, with_degeneracies, with_stereo_checked
+from ostwald_conformers.refinement.guided import guided_relaxation
 from ostwald_conformers.refinement.vibrations import Vibrations, vibrations
 from ostwald_conformers.settling import settle
 from ostwald_conformers.superposition import Comparer, DistinctSet
 from ostwald_core.batch.batch import Batch
-from ostwald_core.batch.calculations import evaluate_all, relax_all, require_success
+from ostwald_core.batch.calculations import calculate_all, evaluate_all, relax_all, require_success
 from ostwald_core.batch.isolation import Failure
 from ostwald_core.calculation import Calculation, Status
 from ostwald_core.errors import require
 from ostwald_core.potentials.base import Potential
 from ostwald_core.relaxation.settings import Relaxer
 from ostwald_core.structures.molecule_input import Molecule
+from ostwald_core.structures.molecules import find_molecules
 from ostwald_core.units import TO_KJ_MOL
 
 STEPS = ("cluster", "energy", "optimize", "frequencies")
+GUIDE_GAIN = 100  # how many times cheaper a guide must be, to pay for its own relaxations
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Stage:
     families: int | None = None  # for `cluster`; by the four scores if not given
     max_force: float = 0.01  # eV/Å, for `optimize`
     max_steps: int = 300
+    guide: Potential | None = None  # a cheaper potential, which may choose the steps of `optimize`
 
     def __post_init__(self) -> None:
         require(self.step in STEPS, f"a stage's step must be one of {', '.join(STEPS)}")
@@ -97,7 +101,11 @@ class _Step:
 
     def optimize(self, taken: list[Conformer]) -> list[Conformer]:
         stage, starts = self.stage, [conformer.atoms for conformer in taken]
-        relaxed = relax_all(self.batch, starts, stage.potential, stage.relaxer, stage.title)
+        if self._is_guided():
+            settings = stage.potential, stage.guide, stage.relaxer
+            relaxed = calculate_all(self.batch, guided_relaxation, starts, settings, stage.title)
+        else:
+            relaxed = relax_all(self.batch, starts, stage.potential, stage.relaxer, stage.title)
         found = [
             replace(c, frequencies=None)
             for c in self._sound(list(zip(taken, relaxed, strict=True)))
@@ -129,6 +137,15 @@ class _Step:
                     Mishap(conformer.atoms, _failed(conformer.atoms, result), conformer.name)
                 )
         return kept
+
+    def _is_guided(self) -> bool:
+        """A cluster has no internal coordinates between its fragments, to carry a correction."""
+        guide, atoms = self.stage.guide, self.molecule.atoms
+        if guide is None or len(atoms) == 1 or len(find_molecules(atoms).members) > 1:
+            return False
+        return self.stage.potential.nominal_seconds(atoms) > GUIDE_GAIN * guide.nominal_seconds(
+            atoms
+        )
 
     def _is_symmetric(self, atoms: Atoms) -> bool:
         positions = atoms.positions

@@ -11,11 +11,11 @@ from scipy.spatial.transform import Rotation
 from ostwald_conformers.sampling.clashes import ClashTest
 from ostwald_conformers.sampling.torsions import turned
 from ostwald_conformers.settings import MoveWeights
-from ostwald_conformers.superposition import best_rotation
 from ostwald_core.structures.bonds import bonding_radii
 from ostwald_core.structures.contacts import van_der_waals_radii
 from ostwald_core.structures.drawings import smiles_of
 from ostwald_core.structures.molecule_input import Molecule, is_chiral
+from ostwald_core.structures.superposing import best_rotation
 
 RATTLE, LONGEST_DISPLACEMENT, DOCKING_STEP = 0.05, 2.0, 0.1  # Å
 MATCHED_RMSD = 1.0  # Å; the paper crosses two fragments only if they are this close

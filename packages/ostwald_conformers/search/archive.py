@@ -200,6 +200,5 @@ class Archive:
     def note_failure(self, start: np.ndarray, result: Calculation | Failure) -> None:
         if len(self.mishaps) < MISHAPS_KEPT:
             atoms = self.molecule.at(start)
-            if isinstance(result, Failure):
-                result = Calculation(result.status, atoms, message=result.message)
+            result = result.as_calculation(atoms) if isinstance(result, Failure) else result
             self.mishaps.append(Mishap(atoms, result))

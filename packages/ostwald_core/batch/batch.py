@@ -16,6 +16,7 @@ from ostwald_core.batch.encoding import decode, encode, key_of
 from ostwald_core.batch.isolation import Failure, Finished, IsolatedProcess
 from ostwald_core.batch.store import Store
 from ostwald_core.calculation import Status
+from ostwald_core.cpu_time import report_seconds
 from ostwald_core.errors import require
 from ostwald_core.potentials.dftbplus_process import SCRATCH_VARIABLE
 
@@ -106,6 +107,7 @@ class Batch:
         if isinstance(outcome, Failure):
             self.gradient_calls += getattr(outcome.partial, "gradient_calls", 0)
             return outcome
+        report_seconds(outcome.server_seconds)
         result = decode(outcome.encoded, kind)
         if not _is_retried(result):
             self.store.put(key, b"%s %s" % (encode(outcome.cpu_seconds), outcome.encoded))

@@ -1,7 +1,6 @@
 """Single points and relaxations of many structures. Every structure gets a result."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from ase import Atoms
 
@@ -9,7 +8,7 @@ from ostwald_core.batch.batch import Batch
 from ostwald_core.batch.isolation import Failure
 from ostwald_core.batch.worker import checkpoint
 from ostwald_core.calculation import Calculation, Status, evaluate
-from ostwald_core.errors import EngineError
+from ostwald_core.errors import EngineError, UnsupportedError
 from ostwald_core.potentials.base import Potential
 from ostwald_core.relaxation.relax import relax
 from ostwald_core.relaxation.settings import Relaxer
@@ -45,6 +44,15 @@ def relax_all(
     return calculate_all(batch, relaxation, structures, (potential, relaxer), title)
 
 
+def refusal(atoms: Atoms, potential: Potential) -> Calculation | None:
+    """The result for a structure that the potential cannot describe."""
+    try:
+        potential.check(atoms)
+    except UnsupportedError as error:
+        return Calculation(Status.CALCULATOR_ERROR, atoms, message=str(error))
+    return None
+
+
 def require_success(calculations: Sequence[Calculation], what: str) -> None:
     """Raise, with the engine's own message, unless at least one succeeded."""
     if not any(calculation.succeeded for calculation in calculations):
@@ -63,10 +71,7 @@ def calculate_all(
 ) -> list[Calculation]:
     items = [(atoms, *settings) for atoms in structures]
     results = batch.map(function, items, title, costs, quiet)
-    calculations = []
-    for atoms, result in zip(structures, results, strict=True):
-        if isinstance(result, Failure):
-            last = result.partial or Calculation(result.status, atoms.copy())
-            result = replace(last, status=result.status, message=result.message)
-        calculations.append(result)
-    return calculations
+    return [
+        result.as_calculation(atoms) if isinstance(result, Failure) else result
+        for atoms, result in zip(structures, results, strict=True)
+    ]

@@ -7,15 +7,18 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing import Pipe
 from typing import Any
 
 import cloudpickle
+from ase import Atoms
 
-from ostwald_core.calculation import Status
+from ostwald_core.calculation import Calculation, Status
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+# Handing each large array's memory back to the system costs PyTorch a sixth of its time.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,16 @@ class Failure:
     message: str
     partial: Any = None
 
+    def as_calculation(self, start: Atoms) -> Calculation:
+        last = self.partial or Calculation(self.status, start.copy())
+        return replace(last, status=self.status, message=self.message)
+
 
 @dataclass(frozen=True)
 class Finished:
     encoded: bytes
     cpu_seconds: float
+    server_seconds: float  # the part spent by programs that the system will never count as ours
 
 
 class IsolatedProcess:
@@ -45,7 +53,8 @@ class IsolatedProcess:
             stderr=subprocess.STDOUT,
             pass_fds=[theirs.fileno()],
             start_new_session=True,
-            env=os.environ
+            env=KEEP_MEMORY
+            | os.environ
             | dict.fromkeys(THREAD_VARIABLES, "1")
             | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_STACKSIZE": "1G"}
             | environment,

@@ -7,6 +7,7 @@ import threading
 from multiprocessing.connection import Connection
 
 from ostwald_core.batch.encoding import encode
+from ostwald_core.cpu_time import cpu_seconds, reported_seconds
 from ostwald_core.errors import describe
 
 _parent: Connection | None = None
@@ -16,10 +17,6 @@ def checkpoint(partial_result: object = None) -> None:
     """Tell the batch that the task is alive, and what to keep should it crash or hang."""
     if _parent is not None:
         _parent.send(("checkpoint", partial_result))
-
-
-def _cpu_seconds() -> float:
-    return sum(os.times()[:4])
 
 
 def _die_with_parent() -> None:
@@ -35,11 +32,11 @@ def serve() -> None:
     _parent.send(("ready", None))
     while True:
         _parent.poll(None)
-        started = _cpu_seconds()
+        started, lent = cpu_seconds(), reported_seconds()
         try:
             function, arguments = _parent.recv()
             result = encode(function(*arguments))
         except Exception as error:  # a failed task never ends the batch
             _parent.send(("error", describe(error)))
         else:
-            _parent.send(("done", (result, _cpu_seconds() - started)))
+            _parent.send(("done", (result, cpu_seconds() - started, reported_seconds() - lent)))

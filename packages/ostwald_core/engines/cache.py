@@ -31,7 +31,7 @@ def install_once(name: str, fill: Callable[[Path], None]) -> Path:
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.parent / f"{name}.lock"):
+        with FileLock(f"{folder}.lock"):
             if not is_installed(name):
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir()

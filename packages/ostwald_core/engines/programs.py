@@ -108,12 +108,13 @@ MOPAC = Program(
     variable="OSTWALD_MOPAC",
     version_pattern=r"MOPAC version (\S+)",
 )
+# antechamber tells no version, so sander stands for the package, whose programs lie beside it.
 AMBERTOOLS = Program(
     package="ambertools",
     pinned_version="24.8",
     builds=(("linux-64", "cuda_None_nompi_py311h9353165_101"),),
-    executable="antechamber",
-    variable="OSTWALD_ANTECHAMBER",
-    version_pattern=r"Welcome to antechamber ([\d.]+)",
+    executable="sander",
+    variable="OSTWALD_SANDER",
+    version_pattern=r"sander: Version ([\d.]+)",
     other_builds="*nompi*",
 )

@@ -39,6 +39,8 @@ def relax(
         raise ValueError("only the default optimizer holds torsions, and only in molecules")
     if atoms.constraints:
         raise ValueError("constraints are not supported: remove them from the structure")
+    if atoms.pbc.all() and relaxer.relax_cell and "stress" not in calculator.implemented_properties:
+        raise ValueError("the calculator has no stress: set relax_cell=False")
     last = Calculation(Status.STEP_LIMIT, atoms.copy())
     changed_steps = 0
     try:
@@ -66,7 +68,10 @@ def relax(
         return replace(last, status=Status.CALCULATOR_ERROR, message=describe(error))
     if frame.bonds_changed:
         message = describe_bond_changes(start, frame.atoms)
-        return replace(last, status=Status.CONNECTIVITY_CHANGED, message=message)
+        step = calls - changed_steps
+        return replace(
+            last, status=Status.CONNECTIVITY_CHANGED, message=message, changed_at_step=step
+        )
     if converged:
         return replace(last, status=Status.CONVERGED)
     return replace(last, message=f"not converged in {relaxer.max_steps} steps")

@@ -41,19 +41,25 @@ def bond_set(bonds: Pairs) -> frozenset[Bond]:
     return frozenset(max((j, i, -a, -b, -c), (i, j, a, b, c)) for i, j, (a, b, c) in rows)
 
 
+def bond_length(atoms: Atoms, bond: Bond) -> float:
+    first, second, *shift = bond
+    arm = atoms.positions[second] - atoms.positions[first] + shift @ atoms.cell.array
+    return float(np.linalg.norm(arm))
+
+
+def bond_name(atoms: Atoms, bond: Bond) -> str:
+    return "-".join(f"{atoms.symbols[index]}{index + 1}" for index in (bond[1], bond[0]))
+
+
 def describe_bond_changes(before: Atoms, after: Atoms) -> str:
     """Each broken or formed bond with both its lengths; empty if the graph is the same.
 
     Atoms are numbered from 1, and must not have been wrapped into the cell in between.
     """
     old, new = bond_set(find_bonds(before)), bond_set(find_bonds(after))
-    changes = []
-    for verb, bonds in (("broken", old - new), ("formed", new - old)):
-        for j, i, *shift in sorted(bonds):
-            start, end = (
-                np.linalg.norm(a.positions[i] - a.positions[j] + shift @ a.cell.array)
-                for a in (before, after)
-            )
-            names = "-".join(f"{before.symbols[index]}{index + 1}" for index in (i, j))
-            changes.append(f"{names} {verb} ({start:.2f} to {end:.2f} Å)")
-    return "; ".join(changes)
+    return "; ".join(
+        f"{bond_name(before, bond)} {verb} "
+        f"({bond_length(before, bond):.2f} to {bond_length(after, bond):.2f} Å)"
+        for verb, bonds in (("broken", old - new), ("formed", new - old))
+        for bond in sorted(bonds)
+    )

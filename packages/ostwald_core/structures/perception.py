@@ -1,8 +1,16 @@
-"""A drawing for a bare geometry: bond orders, formal charges and stereochemistry."""
+"""A drawing for a bare geometry: bond orders, formal charges and stereochemistry.
 
+The Lewis structure with the fewest charges is found by integer programming. RDKit's own search
+tries every set of valences, which takes minutes for a molecule with several nitro groups.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
 from ase import Atoms
+from ase.data import covalent_radii
 from rdkit import Chem, rdBase
-from rdkit.Chem import rdDetermineBonds
+from scipy.optimize import Bounds, LinearConstraint, milp
 
 from ostwald_core.errors import InputError
 from ostwald_core.structures.bonds import bonding_radii, find_bonds
@@ -10,76 +18,98 @@ from ostwald_core.structures.drawings import with_geometry
 from ostwald_core.structures.electrons import charge_of, multiplicity_of
 
 NOBLE_GASES = (2, 10, 18, 36, 54, 86)
-MOST_TRIES = 100_000  # of RDKit's search through valences, which a wrong charge makes endless
+SHORT_BOND_REWARD = 0.3  # for each Å that a multiple bond is shorter than a single one
+ORDERS = (Chem.BondType.SINGLE, Chem.BondType.DOUBLE, Chem.BondType.TRIPLE)
 
 
-def perceive(atoms: Atoms) -> Chem.Mol:
-    """The atoms keep their order. Metals are lone ions, which share the charge that is left."""
-    numbers, charge = atoms.numbers, charge_of(atoms)
-    lone = [i for i, z in enumerate(numbers) if bonding_radii()[z] < 0]
-    metals = [i for i in lone if numbers[i] not in NOBLE_GASES]
-    bonded = [i for i in range(len(atoms)) if i not in lone]
-    unpaired = multiplicity_of(atoms) - 1
-    if metals:
-        charges = [0, *range(-1, -4 * len(metals) - 1, -1), 1]
-    else:  # a radical is drawn from the nearest closed shell
-        charges = sorted(range(charge - unpaired, charge + unpaired + 1), key=abs)
-    drawings = [
-        drawing
-        for each in charges
-        if (numbers[bonded].sum() - each) % 2 == 0
-        and (drawing := _closed_shell(atoms[bonded], each)) is not None
-    ]
-    if not drawings:
+class State(NamedTuple):
+    valence: int
+    charge: int = 0
+    cost: float = 0.0
+    unpaired: int = 0
+
+
+HALOGEN = [State(1), State(0, -1, 1)]
+HEAVY_HALOGEN = [*HALOGEN, State(2, -1, 1.2), State(3, 0, 0.3), State(5, 0, 0.6), State(7, 0, 0.9)]
+CARBON = [State(4), State(3, -1, 2), State(3, 1, 2.1), State(2, 0, 6), State(3, 0, 1, 1)]
+NITROGEN = [State(3), State(4, 1, 1), State(2, -1, 1.3), State(2, 0, 1, 1)]
+OXYGEN = [State(2), State(1, -1, 1), State(3, 1, 1.5), State(0, -2, 4), State(1, 0, 1, 1)]
+PHOSPHORUS = [*NITROGEN, State(5, 0, 0.3), State(6, -1, 1)]
+SULFUR = [*OXYGEN, State(4, 0, 0.7), State(6, 0, 1.2)]
+STATES = {
+    "H": [State(1), State(0, 1, 3), State(0, -1, 3), State(0, 0, 1, 1)],
+    "B": [State(3), State(4, -1, 1)],
+    "F": HALOGEN,
+    "N": NITROGEN,
+    "O": OXYGEN,
+    **dict.fromkeys(("C", "Si", "Ge"), CARBON),
+    **dict.fromkeys(("P", "As"), PHOSPHORUS),
+    **dict.fromkeys(("S", "Se", "Te"), SULFUR),
+    **dict.fromkeys(("Cl", "Br", "I"), HEAVY_HALOGEN),
+}
+
+
+def perceive(atoms: Atoms, any_charge: bool = False) -> Chem.Mol:
+    """The atoms keep their order. Metals are lone ions, which share the charge that is left.
+
+    With `any_charge` the molecule takes the charge that suits it, as an ion in a crystal does.
+    """
+    is_lone = bonding_radii()[atoms.numbers] < 0
+    metals = np.flatnonzero(is_lone & ~np.isin(atoms.numbers, NOBLE_GASES)).tolist()
+    charge, unpaired = charge_of(atoms), multiplicity_of(atoms) - 1
+    if metals or any_charge:
+        drawing = _lewis_structure(atoms, None, 0)
+    else:
+        # A radical ion of a closed-shell molecule is drawn as that molecule.
+        drawing = _lewis_structure(atoms, charge, unpaired)
+        if drawing is None and unpaired:
+            drawing = _lewis_structure(atoms, None, 0)
+    if drawing is None:
         raise InputError(
             f"no molecule of charge {charge} fits this geometry of "
             f"{atoms.get_chemical_formula()}. Are hydrogens missing, or is charge= needed?"
         )
-    whole = Chem.RWMol(min(drawings, key=_charged_atoms))
-    left = charge - Chem.GetFormalCharge(whole)
-    for index in lone:
-        ion = Chem.Atom(int(numbers[index]))
-        ion.SetNoImplicit(True)
-        if index in metals:
-            ion.SetFormalCharge((left + metals.index(index)) // len(metals))
-        whole.AddAtom(ion)
-    if not metals:
-        _make_radicals(whole, left)
-    order = bonded + lone
-    drawing = Chem.RenumberAtoms(whole, sorted(range(len(order)), key=order.__getitem__))
-    Chem.SanitizeMol(drawing, catchErrors=True)
+    left = charge - Chem.GetFormalCharge(drawing)
+    for rank, index in enumerate(metals):
+        drawing.GetAtomWithIdx(index).SetFormalCharge((left + rank) // len(metals))
+    with rdBase.BlockLogs():
+        Chem.SanitizeMol(drawing, catchErrors=True)
     return with_geometry(drawing, atoms)
 
 
-def _closed_shell(atoms: Atoms, charge: int) -> Chem.Mol | None:
-    drawing = Chem.RWMol()
-    if not len(atoms):
-        return None if charge else drawing
-    for number in atoms.numbers.tolist():
-        atom = Chem.Atom(number)
-        atom.SetNoImplicit(True)
-        drawing.AddAtom(atom)
-    bonds = find_bonds(atoms)
-    for i, j in zip(bonds.first.tolist(), bonds.second.tolist(), strict=True):
-        drawing.AddBond(i, j, Chem.BondType.SINGLE)
-    try:
-        with rdBase.BlockLogs():
-            rdDetermineBonds.DetermineBondOrders(
-                drawing, charge=charge, embedChiral=False, maxIterations=MOST_TRIES
-            )
-            Chem.SanitizeMol(drawing)
-    except (ValueError, IndexError, RuntimeError):
+def _lewis_structure(atoms: Atoms, charge: int | None, unpaired: int) -> Chem.RWMol | None:
+    """The unknowns are each bond's order above one, then whether each atom is in each state."""
+    bonds, count = find_bonds(atoms), len(atoms)
+    options = [
+        (i, s) for i, symbol in enumerate(atoms.symbols) for s in STATES.get(symbol, [State(0)])
+    ]
+    owners = np.equal.outer(range(count), [index for index, _ in options])
+    valences, charges, costs, radicals = np.array([state for _, state in options]).T
+    ends = np.equal.outer(range(count), bonds.first) | np.equal.outer(range(count), bonds.second)
+    degrees, nothing = ends.sum(axis=1), np.zeros(len(bonds.first))
+    lowest, highest = (-np.inf, np.inf) if charge is None else (charge, charge)
+    radii = covalent_radii[atoms.numbers]
+    shortening = radii[bonds.first] + radii[bonds.second] - bonds.distances
+    solution = milp(
+        np.r_[-SHORT_BOND_REWARD * shortening, costs],
+        integrality=1,
+        bounds=Bounds(0, np.r_[nothing + 2, np.ones(len(options))]),
+        constraints=[
+            LinearConstraint(np.c_[0 * ends, owners], 1, 1),
+            LinearConstraint(np.c_[-1 * ends, owners * valences], degrees, degrees),
+            LinearConstraint(np.r_[nothing, charges], lowest, highest),
+            LinearConstraint(np.r_[nothing, radicals], 0, unpaired),
+        ],
+    )
+    if solution.x is None:
         return None
+    extra, chosen = np.split(solution.x.round().astype(int), [len(nothing)])
+    drawing = Chem.RWMol()
+    for index, state in (options[n] for n in np.flatnonzero(chosen).tolist()):
+        atom = Chem.Atom(int(atoms.numbers[index]))
+        atom.SetNoImplicit(True)
+        atom.SetFormalCharge(state.charge)
+        drawing.AddAtom(atom)
+    for i, j, order in zip(bonds.first.tolist(), bonds.second.tolist(), extra, strict=True):
+        drawing.AddBond(i, j, ORDERS[order])
     return drawing
-
-
-def _charged_atoms(drawing: Chem.Mol) -> int:
-    return sum(abs(a.GetFormalCharge()) + a.GetNumRadicalElectrons() for a in drawing.GetAtoms())
-
-
-def _make_radicals(drawing: Chem.RWMol, change: int) -> None:
-    """Neutralise the atoms that only the closed-shell stand-in has charged."""
-    for atom in drawing.GetAtoms():
-        if change * atom.GetFormalCharge() < 0:
-            change += atom.GetFormalCharge()
-            atom.SetFormalCharge(0)

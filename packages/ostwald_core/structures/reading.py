@@ -2,8 +2,9 @@
 
 import io
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import ase.db
@@ -13,12 +14,15 @@ from ase.io.aims import parse_geometry_lines
 
 from ostwald_core.errors import InputError, describe, require
 from ostwald_core.structures.cif import crystal_blocks, crystal_from_block
+from ostwald_core.structures.declared import Declared
 from ostwald_core.structures.drawings import molecule_from_molfile, molfile_records
 from ostwald_core.structures.electrons import with_electrons
+from ostwald_core.structures.mending import completed
 from ostwald_core.structures.sanity import check_geometry, check_hydrogens
 from ostwald_core.structures.xyz import atoms_from_frame, xyz_frames
 
-MAX_FILE_BYTES = 500_000_000
+MAX_FILE_BYTES, MAX_STRUCTURES = 500_000_000, 200_000
+REFCODE_KEYS, SMILES_KEYS = ("csd_code", "refcode"), ("mol_smi", "smiles")
 FORMATS = {
     ".cif": "cif",
     ".xyz": "xyz",
@@ -32,6 +36,8 @@ FORMATS = {
     ".db": "db",
 }
 
+SmilesFor = Callable[[str], str]
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -40,6 +46,10 @@ class Entry:
     name: str
     atoms: Atoms | None
     problem: str = ""
+    repairs: tuple[str, ...] = ()
+    refcode: str = ""
+    smiles: str = ""
+    source: str = ""  # the file
 
 
 def format_of(path: Path) -> str | None:
@@ -47,13 +57,20 @@ def format_of(path: Path) -> str | None:
     return FORMATS.get(path.suffix.lower(), "vasp" if is_vasp else None)
 
 
-def read_structures(path: Path, leave_out: Callable[[Path], bool] = lambda _: False) -> list[Entry]:
-    """Folders are searched recursively, hidden files aside."""
+def read_structures(
+    path: Path,
+    leave_out: Callable[[Path], bool] = lambda _: False,
+    smiles_for: SmilesFor = lambda _: "",
+) -> list[Entry]:
+    """Folders are searched recursively, hidden files aside.
+
+    `smiles_for` gives the SMILES for a structure's name, from which missing hydrogens are added.
+    """
     require(path.exists(), f"{path} does not exist")
     known = f"Known formats: {', '.join(FORMATS)}, POSCAR"
     if not path.is_dir():
         require(format_of(path), f"the format of {path} is unknown. {known}")
-        return _read_file(path)
+        return _read_file(path, smiles_for)
     found = [
         file
         for file in sorted(path.rglob("*"))
@@ -63,7 +80,8 @@ def read_structures(path: Path, leave_out: Callable[[Path], bool] = lambda _: Fa
         and not leave_out(file)
     ]
     require(found, f"{path} holds no structure files. {known}")
-    return [entry for file in found for entry in _read_file(file)]
+    require(len(found) <= MAX_STRUCTURES, f"{path} holds over {MAX_STRUCTURES:,} files, the limit")
+    return [entry for file in found for entry in _read_file(file, smiles_for)]
 
 
 def read_structure(path: Path) -> Atoms:
@@ -82,20 +100,28 @@ def read_text(path: Path) -> str:
     return text
 
 
-def _read_file(path: Path) -> list[Entry]:
+def _read_file(path: Path, smiles_for: SmilesFor) -> list[Entry]:
     try:
         require(path.stat().st_size <= MAX_FILE_BYTES, "it is larger than the limit of 500 MB")
-        parsers = list(_parsers(path))
+        parsers = list(islice(_parsers(path), MAX_STRUCTURES + 1))
         require(parsers, "it holds no structure")
+        require(len(parsers) <= MAX_STRUCTURES, f"the limit is {MAX_STRUCTURES:,} structures")
     except Exception as error:  # parsers raise all kinds
-        return [Entry(path.stem, None, describe(error))]
+        return [Entry(path.stem, None, describe(error), source=str(path))]
     entries = []
     for number, parse in enumerate(parsers, start=1):
-        name = path.stem if len(parsers) == 1 else f"{path.stem}_{number}"
+        entry = Entry(
+            path.stem if len(parsers) == 1 else f"{path.stem}_{number}", None, source=str(path)
+        )
         try:
-            entries.append(Entry(name, _checked(parse(), path)))
+            read = parse()
+            refcode = str(read.info.get("refcode", ""))
+            name = refcode if refcode and format_of(path) == "db" else entry.name
+            smiles = smiles_for(name) or str(read.info.get("smiles", ""))
+            entry = replace(entry, name=name, refcode=refcode, smiles=smiles)
+            entries.append(_completed(entry, read, path))
         except Exception as error:
-            entries.append(Entry(name, None, describe(error)))
+            entries.append(replace(entry, problem=describe(error)))
     return entries
 
 
@@ -121,20 +147,29 @@ def _parsers(path: Path) -> Iterator[Callable[[], Atoms]]:
 
 
 def _from_row(row: ase.db.row.AtomsRow) -> Atoms:
-    stated = row.key_value_pairs.get("multiplicity")
-    return with_electrons(row.toatoms(), round(row.charge), stated)
+    pairs = row.key_value_pairs
+    atoms = with_electrons(row.toatoms(), round(row.charge), pairs.get("multiplicity"))
+    for name, keys in (("refcode", REFCODE_KEYS), ("smiles", SMILES_KEYS)):
+        atoms.info[name] = next((pairs[key] for key in keys if key in pairs), "")
+    return atoms
 
 
-def _checked(read: Atoms, path: Path) -> Atoms:
+def _completed(entry: Entry, read: Atoms, path: Path) -> Entry:
     """Only what defines the structure: no constraints, velocities or stale results."""
-    atoms = Atoms(read.numbers, read.positions, cell=read.cell, pbc=read.pbc)
+    atoms, kind = Atoms(read.numbers, read.positions, cell=read.cell, pbc=read.pbc), format_of(path)
     for key in ("charge", "multiplicity"):
         if key in read.info:
             require(float(read.info[key]).is_integer(), f"its {key} is not a whole number")
             atoms.info[key] = int(read.info[key])
-    if format_of(path) == "proteindatabank" and atoms.cell.volume <= 1:
+    if kind == "proteindatabank" and atoms.cell.volume <= 1:
         atoms.pbc = False  # a unit cube is the format's way to say that there is no cell
     check_geometry(atoms)
-    if format_of(path) in ("cif", "proteindatabank"):
+    repairs: list[str] = []
+    if kind == "cif":
+        atoms, added = completed(atoms, read.info["declared"], entry.smiles)
+        repairs = [*read.info["repairs"], *added]
+    elif atoms.pbc.all() and (entry.smiles or entry.refcode or kind == "proteindatabank"):
+        atoms, repairs = completed(atoms, Declared(), entry.smiles)
+    elif kind == "proteindatabank":
         check_hydrogens(atoms)
-    return atoms
+    return replace(entry, atoms=atoms, repairs=tuple(repairs))

@@ -5,6 +5,7 @@ from ase import Atoms
 
 from ostwald_core.errors import InputError, require
 from ostwald_core.structures.bonds import find_bonds
+from ostwald_core.structures.hydrogens import visible_gaps
 from ostwald_core.structures.neighbours import find_pairs
 
 MAX_ATOMS = 5000
@@ -26,19 +27,12 @@ def check_geometry(atoms: Atoms) -> None:
         )
 
 
-def check_hydrogens(atoms: Atoms) -> None:
-    """For formats that often leave hydrogens out: refuse a carbon whose shape shows a gap."""
-    if 1 in atoms.numbers:
-        return
-    bonds = find_bonds(atoms)
-    for carbon in np.flatnonzero(atoms.numbers == 6):
-        arms = np.vstack(
-            [bonds.vectors[bonds.first == carbon], -bonds.vectors[bonds.second == carbon]]
-        )
-        lengths = np.linalg.norm(arms, axis=1)
-        lopsided = np.linalg.norm((arms / lengths[:, None]).sum(axis=0)) > 0.7
-        if lopsided and not (len(arms) == 1 and lengths[0] < 1.25):  # as in CO and cyanide
-            raise InputError(f"hydrogens are missing, at least on atom C{carbon + 1}")
+def check_hydrogens(molecule: Atoms) -> None:
+    """Refuse a structure that has no hydrogen at all, if its shape shows a gap."""
+    gaps = [] if 1 in molecule.numbers or len(molecule) == 1 else list(visible_gaps(molecule))
+    if gaps:
+        name = f"{molecule.symbols[gaps[0]]}{gaps[0] + 1}"
+        raise InputError(f"hydrogens are missing, at least on atom {name}")
 
 
 def check_not_flat(molecule: Atoms) -> None:

@@ -70,8 +70,10 @@ class Symmetry:
         )
 
     def project(self, result: Evaluation) -> Evaluation:
-        stress = self.project_tensor(voigt_6_to_full_3x3_stress(result.stress))
         forces = self.project_vectors(result.forces)
+        if result.stress is None:
+            return Evaluation(result.energy, forces)
+        stress = self.project_tensor(voigt_6_to_full_3x3_stress(result.stress))
         return Evaluation(result.energy, forces, full_3x3_to_voigt_6_stress(stress))
 
     def project_vectors(self, vectors: np.ndarray) -> np.ndarray:

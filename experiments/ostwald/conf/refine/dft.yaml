@@ -6,7 +6,7 @@ stages:
     potential: pyscf
     options: {functional: blyp, dispersion: d3, basis: "6-31+g(d,p)", bsse: none, radial_points: 35, angular_points: 146}
   - step: optimize
-    window_kj_mol: 10
+    window_kj_mol: 15
     potential: pyscf
     options: {functional: b3lyp, dispersion: d3, basis: "6-31+g(d,p)", bsse: none}
   - {step: frequencies}

@@ -48,6 +48,12 @@ function draw() {
     shapes.push([atom[2], () => ball(atom, colour, radius * scale)]);
   });
   shapes.sort((a, b) => a[0] - b[0]).forEach(([, paint]) => paint());
+  Object.assign(pen, { strokeStyle: "#d9772b", lineWidth: 5 });
+  scene.marked?.forEach(i => {
+    pen.beginPath();
+    pen.arc(atoms[i][0], atoms[i][1], (scene.styles[scene.numbers[i]][1] + 0.1) * scale, 0, 2 * Math.PI);
+    pen.stroke();
+  });
 }
 
 function choose(index) {

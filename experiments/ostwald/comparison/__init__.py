@@ -1,0 +1,1 @@
+"""What `ostwald benchmark` reads and writes around its calculations."""

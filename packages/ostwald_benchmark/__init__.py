@@ -1,0 +1,1 @@
+"""Compare potentials on experimental crystals: reliability, accuracy, ranking and smoothness."""

@@ -1,0 +1,124 @@
+"""The paper's workflows: relax each crystal directly, and after a cheap fixed-cell relaxation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from ase import Atoms
+
+from ostwald_benchmark.diagnosis import Change, diagnose
+from ostwald_core.batch.batch import Batch
+from ostwald_core.batch.calculations import refusal
+from ostwald_core.batch.isolation import Failure
+from ostwald_core.batch.worker import checkpoint
+from ostwald_core.calculation import Calculation, Status
+from ostwald_core.cpu_time import cpu_seconds
+from ostwald_core.errors import UnsupportedError
+from ostwald_core.potentials.base import Potential
+from ostwald_core.relaxation.relax import relax
+from ostwald_core.relaxation.settings import Relaxer
+from ostwald_core.structures.packing_rmsd import packing_rmsd
+
+PRE_RELAXER = Relaxer(max_force=0.05, relax_cell=False)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One relaxation, judged against the crystal that it is meant to describe."""
+
+    calculation: Calculation
+    cpu_seconds: float = 0.0
+    packing_rmsd: float | None = None
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def status(self) -> Status:
+        return self.calculation.status
+
+    @property
+    def succeeded(self) -> bool:
+        return self.calculation.succeeded
+
+    @property
+    def gradient_calls(self) -> int:
+        return self.calculation.gradient_calls
+
+
+def trial(start: Atoms, original: Atoms, potential: Potential, relaxer: Relaxer) -> Trial:
+    potential.check(start)  # loads any model, which is no part of this crystal's time
+    began = cpu_seconds()
+    with potential.calculator() as calculator:
+        result = relax(start, calculator, relaxer, observe=checkpoint)
+    seconds = cpu_seconds() - began
+    ran_its_course = result.status in (
+        Status.CONVERGED,
+        Status.STEP_LIMIT,
+        Status.CONNECTIVITY_CHANGED,
+    )
+    if ran_its_course and (changes := diagnose(original, result.atoms)):
+        step = (
+            result.gradient_calls - 1 if result.changed_at_step is None else result.changed_at_step
+        )
+        message = f"{'; '.join(map(str, changes))}, by step {step}"
+        result = replace(
+            result, status=Status.CONNECTIVITY_CHANGED, message=message, changed_at_step=step
+        )
+        return Trial(result, seconds, changes=changes)
+    return Trial(
+        result, seconds, rmsd_between(original, result.atoms) if result.succeeded else None
+    )
+
+
+def rmsd_between(first: Atoms, second: Atoms) -> float | None:
+    try:
+        return packing_rmsd(first, second)
+    except UnsupportedError:  # an endless network has no shell of molecules
+        return None
+
+
+def run_trials(
+    batch: Batch,
+    starts: Sequence[Atoms],
+    originals: Sequence[Atoms],
+    potential: Potential,
+    relaxer: Relaxer,
+    title: str,
+) -> list[Trial]:
+    """One for every start. A crystal that the potential refuses is a failure like any other."""
+    refusals = [refusal(start, potential) for start in starts]
+    items = [
+        (start, original, potential, relaxer)
+        for start, original, refused in zip(starts, originals, refusals, strict=True)
+        if not refused
+    ]
+    results = iter(batch.map(trial, items, title, [len(item[0]) for item in items]))
+    return [
+        Trial(refused) if refused else _as_trial(next(results), start)
+        for start, refused in zip(starts, refusals, strict=True)
+    ]
+
+
+def run_after(
+    batch: Batch,
+    eased: Sequence[Trial],
+    originals: Sequence[Atoms],
+    potential: Potential,
+    relaxer: Relaxer,
+    title: str,
+) -> list[Trial]:
+    """The second stage. Where the first failed, so has the workflow."""
+    usable = [
+        n for n, first in enumerate(eased) if first.status in (Status.CONVERGED, Status.STEP_LIMIT)
+    ]
+    starts = [eased[n].calculation.atoms for n in usable]
+    trials = run_trials(batch, starts, [originals[n] for n in usable], potential, relaxer, title)
+    by_index = dict(zip(usable, trials, strict=True))
+    return [by_index.get(n) or _failed_early(first) for n, first in enumerate(eased)]
+
+
+def _as_trial(result: Trial | Failure, start: Atoms) -> Trial:
+    return Trial(result.as_calculation(start)) if isinstance(result, Failure) else result
+
+
+def _failed_early(first: Trial) -> Trial:
+    message = f"in the pre-relaxation: {first.calculation.message}"
+    return replace(first, calculation=replace(first.calculation, message=message, evaluation=None))
