@@ -20,7 +20,7 @@ demo: install
 	$(BIN)/ostwald csp O model=results/demo/model experiment=demo out=results/demo
 
 test: install
-	$(BIN)/ostwald engines install all
+	$(BIN)/ostwald engines install all ambertools sevennet chgnet mace uma
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: install

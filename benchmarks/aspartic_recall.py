@@ -16,10 +16,14 @@ from conformer_runs import run_ostwald
 from conformers import WINDOWS, as_conformers
 from crest_runs import run_crest
 from ostwald_conformers.analysis.recall import match_references, renumbered
+from ostwald_conformers.search.find import find_conformers
+from ostwald_conformers.settings import ConformerSettings
 from ostwald_core.batch.batch import Batch
+from ostwald_core.potentials.xtb import Xtb
 from ostwald_core.structures.molecule_input import read_molecule
 
 SMILES = MOLECULES["L-aspartic acid"]
+BUDGETS = (1500, 3000, 6000, 9000)
 
 
 def main() -> None:
@@ -45,6 +49,15 @@ def main() -> None:
                 f"| {counts} | {extra} | {'' if estimate is None else f'{estimate:.1%}'} |",
                 flush=True,
             )
+        print("| Seed 0, stopped at | Found | Estimated completeness | Share of the known set |")
+        for budget in BUDGETS:
+            settings = ConformerSettings(max_gradient_calls=budget)
+            ensemble = find_conformers(molecule, Xtb(), settings, 0, batch)
+            share = np.mean(
+                list(map(bool, match_references(molecule, geometries, ensemble.conformers)))
+            )
+            estimate = ensemble.completeness.share
+            print(f"| {budget:,} | {len(ensemble.conformers)} | {estimate:.0%} | {share:.0%} |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Ostwald's conformer search beside CREST, and beside RDKit's ETKDG with relaxation, all at GFN2.
 
-usage: python benchmarks/conformers.py FOLDER [MOLECULE ...]     (resumable; about 2 CPU hours)
+usage: python benchmarks/conformers.py FOLDER [MOLECULE ...]     (resumable; about 2.5 CPU hours)
 
 Each is judged against the pool of every true minimum that any of them found. ETKDG gets Ostwald's
 gradient calls and relaxer. CREST takes no budget, so it runs in its default and its cheapest mode.

@@ -31,7 +31,7 @@ PERIODIC = {
     "gfnff": GfnFf(),
     "model": None,
 }
-# PySCF's gradient leaves out the motion of its grid, so a fine grid is needed to meet the limit.
+# The grid does not turn with a molecule, so a fine one is needed to meet the limits.
 FINE = {"basis": "sto-3g", "radial_points": 75, "angular_points": 434}
 MOLECULAR = {
     **PERIODIC,

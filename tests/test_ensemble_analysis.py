@@ -11,16 +11,19 @@ from ostwald_conformers.analysis.hydrogen_bonds import hydrogen_bonds
 from ostwald_conformers.analysis.statistics import Shell, gini_index
 from ostwald_conformers.ensemble import Conformer
 from ostwald_conformers.refinement import spectroscopy
+from ostwald_conformers.refinement.guided import guided_relaxation
 from ostwald_conformers.refinement.stages import Stage, refine
 from ostwald_conformers.refinement.vibrations import vibrations
 from ostwald_conformers.search.find import find_conformers
 from ostwald_conformers.settings import ConformerSettings
 from ostwald_conformers.settling import settle
-from ostwald_core.batch.calculations import single_point
+from ostwald_core.batch.calculations import relaxation, single_point
 from ostwald_core.calculation import Calculation, Evaluation, Status
 from ostwald_core.potentials.dft import Dft
+from ostwald_core.potentials.dftb import Dftb
 from ostwald_core.potentials.mopac import Pm7
 from ostwald_core.potentials.xtb import Xtb
+from ostwald_core.relaxation.settings import Relaxer
 from ostwald_core.structures.molecule_input import read_cluster
 
 # Water at its measured equilibrium geometry, 0.9578 Å and 104.48°.
@@ -113,6 +116,14 @@ def test_the_free_energy_of_water_gives_its_tabulated_entropy():
     warm, cool = (spectroscopy.free_energy(conformer, WATER.get_masses(), t) for t in (299, 297))
     entropy = (cool - warm) / 2 - units.kB * np.log(2)  # with its symmetry number
     assert entropy * units.mol / units.J == pytest.approx(188.8, abs=0.4)
+
+
+def test_a_guided_relaxation_reaches_the_same_minimum_in_fewer_costly_calls():
+    start = settle(read_cluster("OCC(=O)O").atoms, Xtb()).outcomes[0].atoms
+    plain = relaxation(start, Dftb(), Relaxer(max_force=0.003))
+    guided = guided_relaxation(start, Dftb(), Xtb(), Relaxer(max_force=0.003))
+    assert (guided.status, guided.energy) == ("converged", pytest.approx(plain.energy, abs=1e-4))
+    assert guided.gradient_calls < plain.gradient_calls
 
 
 def test_the_funnel_prunes_reranks_and_merges(batch):

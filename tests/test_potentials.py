@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import ase.io
@@ -12,8 +13,8 @@ from ase.units import Hartree, kcal, mol
 from dftd4.ase import DFTD4
 from tblite.ase import TBLite
 
-from examples import dry_ice, small_ice, water, water_dimer
-from ostwald_core.batch.calculations import single_point
+from examples import dry_ice, from_smiles, small_ice, water, water_dimer
+from ostwald_core.batch.calculations import relaxation, single_point
 from ostwald_core.calculation import evaluate
 from ostwald_core.engines.programs import DFTBPLUS
 from ostwald_core.engines.slater_koster import parameter_folder
@@ -22,9 +23,12 @@ from ostwald_core.potentials.dft import Dft
 from ostwald_core.potentials.dftb import Dftb
 from ostwald_core.potentials.dispersion import Dispersion
 from ostwald_core.potentials.kpoints import choose_kpoints
+from ostwald_core.potentials.mopac import Pm7
 from ostwald_core.potentials.xtb import Xtb
+from ostwald_core.relaxation.settings import Relaxer
 from ostwald_core.structures.cells import reduction_of
 from ostwald_core.structures.electrons import with_electrons
+from ostwald_core.units import TO_KJ_MOL
 from ostwald_csp.labels.labelling import interaction
 
 PLAIN_INPUT = """
@@ -153,3 +157,21 @@ def test_a_failed_dftb_run_keeps_its_folder_and_the_next_one_works():
             Path(re.search(r"\(see (.*)\)", str(failure.value)).group(1)) / "output.log"
         ).exists()
         assert evaluate(water_dimer(), calculator).max_force < 2
+
+
+@pytest.mark.parametrize(("name", "electrons"), [(None, 18), ("cc-pvtz-pp", 18), ("crenbs", 10)])
+def test_silver_has_a_choice_of_core(name, electrons):
+    ion = Atoms("Ag", info={"charge": 1})
+    assert Dft(bsse="none", pseudopotential=name).pyscf_molecule(ion).nelectron == electrons
+
+
+@pytest.mark.parametrize("make", [Xtb, partial(Dft, basis="6-31+g*", bsse="none")])
+def test_water_solvates_chloride_by_about_the_measured_3_ev(make):
+    ion = Atoms("Cl", info={"charge": -1})
+    gas, solvated = (single_point(ion, make(solvent=each)).energy for each in (None, "water"))
+    assert solvated - gas == pytest.approx(-3.2, abs=0.7)
+
+
+def test_pm7_gives_about_the_measured_heat_of_formation_of_ethanol():
+    ethanol = relaxation(from_smiles("CCO"), Pm7(), Relaxer())
+    assert ethanol.energy * TO_KJ_MOL == pytest.approx(-235, abs=12)

@@ -15,6 +15,7 @@ from ostwald_core.errors import InputError, describe
 from ostwald_core.structures.matching import Fingerprint
 from ostwald_core.structures.molecules import find_molecules
 from ostwald_core.structures.reading import Entry
+from ostwald_core.structures.sanity import check_hydrogens
 from ostwald_core.structures.symmetry import symmetrised
 
 MAX_ATOMS = 2000  # in a cell
@@ -72,6 +73,7 @@ def _case(entry: Entry) -> Case | LeftOut:
         problem = f"its cell has {len(entry.atoms)} atoms, and the limit is {MAX_ATOMS}"
     else:
         try:
+            check_hydrogens(entry.atoms)
             return Case(entry, symmetrised(entry.atoms))
         except InputError as error:
             problem = describe(error)

@@ -1,5 +1,6 @@
 """ostwald csp: from a molecule to ranked crystal structures."""
 
+import json
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -8,10 +9,11 @@ from ostwald.gas_phase import gas_phase_minima
 from ostwald.inputs import chosen_potential, molecule_to_pack
 from ostwald.reports.landscape import write_landscape_report
 from ostwald.results import Row, row_for, write_results
-from ostwald.run_folder import open_run, say
+from ostwald.run_folder import Run, open_run, say
 from ostwald.settings import CspSettings, FitRunSettings, LabelRunSettings
 from ostwald_core.batch.calculations import require_success
 from ostwald_core.calculation import Calculation
+from ostwald_core.cpu_time import cpu_seconds
 from ostwald_core.errors import require
 from ostwald_core.potentials.base import Potential
 from ostwald_csp.crystals.packing import in_a_box
@@ -32,7 +34,7 @@ def run(settings: CspSettings) -> None:
     subject = {"molecule": molecule.smiles, "method": "train" if training else potential.name}
     with open_run("csp", settings, subject) as this:
         if training:
-            potential = _train(settings)
+            potential = _train(settings, this)
         minima = gas_phase_minima(molecule, potential, settings, this)
         landscape = search_crystals(
             molecule,
@@ -80,9 +82,14 @@ def _label_settings(settings: CspSettings) -> LabelRunSettings:
     return replace(LabelRunSettings(**shared), out=str(Path(str(settings.out)) / "labels"))
 
 
-def _train(settings: CspSettings) -> DeltaModel:
+def _train(settings: CspSettings, this: Run) -> DeltaModel:
     labelling, folder = _label_settings(settings), Path(str(settings.out)) / "model"
+    began = cpu_seconds()
     label.run(labelling)
+    # The labels count in this run's cost, whenever they were computed.
+    cost = json.loads(Path(str(labelling.out), "summary.json").read_bytes())
+    this.batch.gradient_calls += cost["gradient_calls"]
+    this.batch.reused_cpu_seconds += max(0, cost["cpu_seconds"] - (cpu_seconds() - began))
     fit.run(FitRunSettings(input=str(labelling.out), out=str(folder), fit=settings.fit))
     return DeltaModel.load(folder)
 

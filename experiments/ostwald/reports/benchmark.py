@@ -77,27 +77,27 @@ def _verdicts(metrics: Mapping[str, PotentialMetrics]) -> list[dict[str, Any]]:
         label: each.shared_ranking for label, each in metrics.items() if each.shared_ranking
     }
     questions = [
-        ("Relaxes most crystals", "%", 0, 100, -1, {k: w.success for k, w in direct.items()}),
+        ("Crystals relaxed", "%", 0, 100, -1, {k: w.success for k, w in direct.items()}),
         (
-            "Smallest density error",
+            "Density error",
             "%",
             1,
             1,
             1,
             {k: w.shared.density_error_percent for k, w in direct.items()},
         ),
-        ("Closest packing", "Å", 2, 1, 1, {k: w.shared.packing_rmsd_a for k, w in direct.items()}),
+        ("Packing RMSD", "Å", 2, 1, 1, {k: w.shared.packing_rmsd_a for k, w in direct.items()}),
         (
-            "Smallest lattice energy error",
+            "Lattice energy error",
             "kJ/mol",
             1,
             1,
             1,
             {k: w.shared.lattice_error_kj_mol for k, w in direct.items()},
         ),
-        ("Best rank correlation", "", 2, 1, -1, {k: r.correlation for k, r in rankings.items()}),
+        ("Rank correlation", "", 2, 1, -1, {k: r.correlation for k, r in rankings.items()}),
         (
-            "Most often back in its minimum",
+            "Back in the minimum after a perturbation",
             "%",
             0,
             100,

@@ -90,7 +90,7 @@ def _histogram(samples: Mapping[str, list[float]], edges: list[float], quantity:
         )
     axes.locator_params("x", nbins=5)
     axes.locator_params("y", integer=True)
-    axes.legend(frameon=False, fontsize="small")
+    figure.legend(frameon=False, fontsize="small", loc="outside upper right", ncols=2)
     return svg_of(figure)
 
 

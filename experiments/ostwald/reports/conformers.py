@@ -60,7 +60,9 @@ def _map_plot(study: Study) -> Markup | None:
     axes.scatter(points[:, 0], points[:, 1], s=sizes, c=colours)
     for family, medoid in enumerate(study.families.medoids, start=1):
         if medoid < len(points):
-            axes.annotate(str(family), points[medoid], weight="bold", ha="center", va="center")
+            axes.annotate(
+                str(family), points[medoid], (5, 4), textcoords="offset points", weight="bold"
+            )
     axes.set(xticks=[], yticks=[])
     return svg_of(figure)
 

@@ -69,7 +69,7 @@ def shape_map(geometries: Sequence[np.ndarray]) -> np.ndarray | None:
         return None
     features = np.array([usr_features(positions) for positions in geometries])
     perplexity = min(30, (len(features) - 1) / 3)
-    mapping = TSNE(perplexity=perplexity, metric="manhattan", max_iter=500, random_state=0)
+    mapping = TSNE(perplexity=perplexity, metric="manhattan", random_state=0)
     return np.asarray(mapping.fit_transform(features))
 
 

@@ -16,10 +16,12 @@ from ostwald_core.randomness import generator_for
 
 COMPLETE = "the estimate of completeness reached its target"
 EXHAUSTED = "every start lies in ground already explored"
+STUCK = "no move gives a promising start without a clash"
 OVER_BUDGET = "its budget of gradient calls ran out"
 NO_MINIMUM = "no relaxation gave a minimum"
 
 TRIES_PER_START = 40
+REPEATS_IF_EXHAUSTED = 100  # sound starts in a row that were all explored
 FIRST_STARTS_PER_GENE = 6
 # eV. However narrow the window, the paths between low minima lead through others this high.
 NARROWEST_RANGE = 0.2
@@ -43,6 +45,7 @@ class BasinSearch:
         self.breeder = Breeder(archive.molecule, flexibility, settings.moves)
         self.screen = Screen(archive.molecule, flexibility)
         self.range = max(settings.window, NARROWEST_RANGE)
+        self.repeats = 0
         self.check_cost = 12 + 1.5 * self.genes + 3 * (len(flexibility.fragments) - 1)
 
     def run(self, budget: int, report: Callable[[Archive], None]) -> Ensemble:
@@ -67,7 +70,7 @@ class BasinSearch:
             generation += 1
             starts, parents = self._next_starts(generator_for(self.seed, "generation", generation))
             if not starts:
-                return self._ensemble(EXHAUSTED)
+                return self._ensemble(EXHAUSTED if self.repeats >= REPEATS_IF_EXHAUSTED else STUCK)
 
     def _owed(self) -> float:
         """The gradient calls that checking the rough minima will take."""
@@ -106,11 +109,12 @@ class BasinSearch:
             parent = basins[index]
             parent.children += 1
             child = self.breeder.child(parent.positions, [basins[i].positions for i in others], rng)
-            if (
-                rng.random() < self.screen.chance(child, ceiling)
-                and self.breeder.is_sound(child, parent.positions)
-                and archive.claim(child)
-            ):
+            is_promising = rng.random() < self.screen.chance(child, ceiling)
+            if not (is_promising and self.breeder.is_sound(child, parent.positions)):
+                continue
+            self.repeats += 1
+            if archive.claim(child):
+                self.repeats = 0
                 starts.append(child)
                 parents.append(parent)
                 if len(starts) == size:

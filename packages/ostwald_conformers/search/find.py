@@ -15,14 +15,17 @@ from ostwald_core.potentials.base import Potential
 from ostwald_core.structures.molecule_input import Molecule
 
 CALLS_PER_GENE_SQUARED, FEWEST_CALLS, NOMINAL_CPU_SECONDS = 500, 3000, 3600
+FIRST_GENERATION = 1200  # about its gradient calls, which are spent whatever they cost
 PROGRESS = "conformer search: {n:,} gradient calls in {elapsed}{postfix}"
 
 
 def budget_for(molecule: Molecule, potential: Potential, settings: ConformerSettings) -> int:
     """Gradient calls: more for a more flexible molecule, up to about a CPU hour."""
     wanted = max(FEWEST_CALLS, CALLS_PER_GENE_SQUARED * Flexibility.of(molecule).genes ** 2)
-    affordable = NOMINAL_CPU_SECONDS / potential.nominal_seconds(molecule.atoms)
-    return settings.max_gradient_calls or max(1, int(min(wanted, affordable)))
+    affordable = max(
+        FIRST_GENERATION, NOMINAL_CPU_SECONDS / potential.nominal_seconds(molecule.atoms)
+    )
+    return settings.max_gradient_calls or int(min(wanted, affordable))
 
 
 def find_conformers(

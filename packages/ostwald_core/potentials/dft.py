@@ -200,7 +200,8 @@ class _DftCalculator(PotentialCalculator):
             density = field.make_rdm1()
         if not field.converged:
             raise EngineError(f"PySCF's SCF did not converge in {settings.max_cycles} cycles")
-        gradient = field.nuc_grad_method().kernel()
+        # Without the motion of the grid, forces are 0.02 eV/Å off, and a relaxation never ends.
+        gradient = field.nuc_grad_method().set(grid_response=True).kernel()
         result = from_atomic_units({"energy": field.e_tot, "gradient": gradient}, atoms)
         dipole = field.dip_moment(dm=density, unit="AU", verbose=0) * Bohr
         return replace(result, dipole=dipole), density

@@ -50,6 +50,8 @@ class Gaff(Potential):
         self._require_elements(atoms, ELEMENTS)
         super().check(atoms)
         self._require_closed_shell(atoms)
+        if lone := [member[0] for member in find_molecules(atoms).members if len(member) == 1]:
+            raise UnsupportedError(f"GAFF has no parameters for a lone {atoms.symbols[lone[0]]}")
 
     def calculator(self) -> PotentialCalculator:
         return _GaffCalculator(self)
@@ -87,8 +89,6 @@ def _template(smiles: str) -> Template:
 
 def _typed(molecule: Atoms) -> tuple[Template, np.ndarray]:
     """Its template, and for each of the template's atoms the molecule's."""
-    if len(molecule) == 1:
-        raise UnsupportedError(f"GAFF has no parameters for a lone {molecule.symbols[0]}")
     # Mirror images share one set of charges, or a centre of inversion would be lost.
     drawings = [
         perceive(Atoms(molecule.numbers, hand * molecule.positions), True) for hand in (1, -1)

@@ -153,6 +153,10 @@ class AseCalculator(Served):
     def name(self) -> str:
         return self.target.rpartition(".")[2] + self.dispersion_suffix
 
+    @property
+    def advice(self) -> str:
+        return "A module of your own must be installed, or on PYTHONPATH"
+
     def python(self) -> Path:
         return Path(self.interpreter or sys.executable).expanduser().absolute()
 
