@@ -66,3 +66,30 @@ class FaultyCalculator(PotentialCalculator):
         forces[[3]] += [[6, 0, 0]]
         pull = 6 * (atoms.positions[0, 0] - atoms.positions[3, 0])
         return result + Evaluation(20 * stretch**2 + pull, forces)
+
+
+@dataclass(frozen=True)
+class NarrowWell(Potential):
+    """Half an eV deep and 0.02 Å wide, in the distance between butane's end carbons."""
+
+    distance: float
+
+    @property
+    def name(self):
+        return "narrow well"
+
+    def versions(self):
+        return {}
+
+    def calculator(self):
+        return NarrowWellCalculator(self)
+
+
+class NarrowWellCalculator(PotentialCalculator):
+    def evaluate(self, atoms):
+        arm = atoms.positions[3] - atoms.positions[0]
+        offset = (np.linalg.norm(arm) - self.potential.distance) / 0.02
+        energy, forces = -0.5 * np.exp(-(offset**2) / 2), np.zeros((len(atoms), 3))
+        forces[3] = energy * offset / 0.02 * arm / np.linalg.norm(arm)
+        forces[0] = -forces[3]
+        return Evaluation(energy, forces)

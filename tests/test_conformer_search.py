@@ -1,5 +1,7 @@
 """The default search, on real potentials."""
 
+from dataclasses import replace
+
 import ase.io
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ from ase.build import molecule as build
 from ase.vibrations import Vibrations
 
 from examples import from_smiles
-from faults import Faulty
+from faults import Faulty, NarrowWell
 from ostwald_conformers.analysis.recall import match_references, renumbered
 from ostwald_conformers.search.basins import EXHAUSTED, OVER_BUDGET
 from ostwald_conformers.search.completeness import Completeness
@@ -170,6 +172,17 @@ def test_neither_workers_nor_the_global_generator_change_a_search_and_a_budget_e
         assert first_part < batch.computed == unbroken
     for one, two in zip(whole.conformers, extended.conformers, strict=True):
         assert (one.atoms.positions == two.atoms.positions).all()
+
+
+def test_a_narrow_deep_minimum_of_the_first_generation_is_in_the_result(batch):
+    molecule = read_cluster("CCCC")
+    anti = search("CCCC", batch).conformers[0].atoms.copy()
+    anti.set_dihedral(0, 1, 2, 3, 120, indices=[3, 9, 10, 11, 12, 13])
+    potential = Xtb() + NarrowWell(anti.get_distance(0, 3))
+    settings = ConformerSettings(window_kj_mol=60)
+    found = find_conformers(replace(molecule, atoms=anti), potential, settings, 0, batch).conformers
+    assert found[0].atoms.get_distance(0, 3) == pytest.approx(anti.get_distance(0, 3), abs=0.005)
+    assert found[-1].energy - found[0].energy > 0.3
 
 
 def test_a_calculator_that_always_raises_ends_the_search_at_once(tmp_path):

@@ -95,6 +95,15 @@ def test_children_keep_bonds_and_stereochemistry(smiles):
     assert sound > 25
 
 
+def test_an_amide_in_a_large_ring_is_tried_cis_and_trans():
+    molecule, rng = read_cluster("O=C1NCCCCCCCC1"), np.random.default_rng(0)
+    breeder = Breeder(molecule, Flexibility.of(molecule), MoveWeights())
+    breeder.add_ring_shapes(rng)
+    starts = breeder.strangers(molecule.atoms.positions, 40, rng)
+    cosines = [np.cos(np.radians(molecule.at(start).get_dihedral(10, 1, 2, 3))) for start in starts]
+    assert min(cosines) < -0.7 < 0.7 < max(cosines)
+
+
 @pytest.mark.parametrize("move", list(asdict(MoveWeights())))
 def test_each_cluster_move_moves_fragments_whole(move):
     molecule, rng = read_cluster("[Ag+].O.O.O"), np.random.default_rng(2)

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,11 +13,16 @@ from ostwald_core.structures.reading import format_of, read_text
 NAME_COLUMNS = ("name", "refcode", "id")
 
 
+def _key(column: str) -> str:
+    """So that "Lattice energy (kJ/mol)" is lattice_energy_kj_mol."""
+    return re.sub(r"[^\w+-]+", "_", column.lower()).strip("_")
+
+
 @dataclass(frozen=True)
 class Table:
     path: Path
     columns: list[str]
-    rows: dict[str, dict[str, str]]  # by structure name, and then by column in lower case
+    rows: dict[str, dict[str, str]]  # by structure name, and then by column
 
     @classmethod
     def read(cls, given: str) -> "Table":
@@ -30,9 +36,10 @@ class Table:
         except (InputError, csv.Error) as error:
             raise InputError(f"cannot read the table {path}: {error}") from None
         columns = [column.strip() for column in lines[0]]
-        keys = [column.lower() for column in columns]
+        keys = [_key(column) for column in columns]
         require(
-            len(keys) > 1, f"the first line of {path} must name its columns, not be {lines[0][0]!r}"
+            sum(map(bool, keys)) > 1,
+            f"the first line of {path} must name its columns, not be {lines[0][0]!r}",
         )
         require(len({*keys} - {""}) == sum(map(bool, keys)), f"{path} has two columns of one name")
         naming = next((key for key in NAME_COLUMNS if key in keys), None) or next(
@@ -50,13 +57,13 @@ class Table:
                 name = Path(name).stem if format_of(Path(name)) else name
                 require(name not in rows, f"{path} lists {name} twice")
                 rows[name] = row
-        return cls(path, [column for column in columns if column.lower() not in ("", naming)], rows)
+        return cls(path, [column for column in columns if _key(column) not in ("", naming)], rows)
 
     def text(self, name: str, column: str) -> str:
-        return self.rows.get(name, {}).get(column.lower(), "")
+        return self.rows.get(name, {}).get(_key(column), "")
 
     def has(self, column: str) -> bool:
-        return column.lower() in map(str.lower, self.columns)
+        return _key(column) in map(_key, self.columns)
 
     def numbers(self, column: str) -> dict[str, float]:
         """An empty cell has no value."""

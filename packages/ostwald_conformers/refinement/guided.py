@@ -18,10 +18,11 @@ from ostwald_core.relaxation.relax import relax
 from ostwald_core.relaxation.settings import Relaxer
 from ostwald_core.structures.bonds import find_bonds
 
-GUIDED_STEPS = 8  # after which, or after a step uphill, the plain relaxer takes over
+# After this many steps, or one that goes this far uphill in eV, the plain relaxer takes over.
+# A smaller rise is an overshoot, which the learnt curvature mends.
+GUIDED_STEPS, LARGEST_RISE = 12, 0.02
 # A share of the model's stiffness that holds each step back, where the guide is too flat.
 CAUTION = 0.1
-ENERGY_NOISE = 1e-3  # eV
 
 
 @dataclass
@@ -71,14 +72,14 @@ def guided_relaxation(
     values, _ = measure(terms, start.positions, start.cell.array)
     correction = _Correction(terms, values, 0 * values, np.diag(CAUTION * terms.stiffness))
     inner = Relaxer(max_force=relaxer.max_force / 10, max_steps=100)
-    best, atoms, calls = None, start, 0
+    last, atoms, calls = None, start, 0
     with potential.calculator() as costly, guide.within(1e-4).calculator() as cheap:
         while calls < min(GUIDED_STEPS, relaxer.max_steps):
             calls += 1
             point = Calculation(Status.STEP_LIMIT, atoms, evaluate(atoms, costly), calls)
-            if best is not None and point.energy > best.energy + ENERGY_NOISE:
+            if last is not None and point.energy > last.energy + LARGEST_RISE:
                 break
-            checkpoint(best := point)
+            checkpoint(last := point)
             if point.result.max_force < relaxer.max_force:
                 return replace(point, status=Status.CONVERGED)
             correction.move_to(atoms, point.result.forces - evaluate(atoms, cheap).forces)
@@ -87,5 +88,5 @@ def guided_relaxation(
                 break
             atoms = proposal.atoms
         rest = replace(relaxer, max_steps=relaxer.max_steps - calls)
-        result = relax(best.atoms if best else start, costly, rest, observe=checkpoint)
+        result = relax(last.atoms if last else start, costly, rest, observe=checkpoint)
     return replace(result, gradient_calls=calls + result.gradient_calls)

@@ -58,10 +58,14 @@ def molecule_from_molfile(record: str) -> Atoms:
 
 
 def embed(molecule: Chem.Mol, count: int, seed: int, any_pucker: bool = False) -> list[Atoms]:
-    """Up to `count` random 3D geometries by ETKDG, in which fragments overlap."""
+    """Up to `count` random 3D geometries by ETKDG, in which fragments overlap.
+
+    With `any_pucker`, rings and the amides in them take any shape, not only the usual ones.
+    """
     size = molecule.GetNumAtoms()
     require(size <= MAX_MOLECULE_ATOMS, f"{size} atoms exceed the limit of {MAX_MOLECULE_ATOMS}")
     copy, parameters = Chem.Mol(molecule), rdDistGeom.KDG() if any_pucker else rdDistGeom.ETKDGv3()
+    parameters.forceTransAmides = not any_pucker
     # RDKit multiplies the seed by the conformer's number, so zero would repeat one geometry.
     parameters.randomSeed = seed % 1_000_000 + 1
     for from_random_points in (False, True):  # the second way is slower, and suits long chains

@@ -7,6 +7,7 @@ stages:
     options: {functional: blyp, dispersion: d3, basis: "6-31+g(d,p)", bsse: none, radial_points: 35, angular_points: 146}
   - step: optimize
     window_kj_mol: 15
+    max_force: 0.02  # about Gaussian's default
     potential: pyscf
     options: {functional: b3lyp, dispersion: d3, basis: "6-31+g(d,p)", bsse: none}
   - {step: frequencies}
