@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -5,10 +6,11 @@ import pytest
 from examples import ostwald, water
 from ostwald_core.batch.calculations import single_point
 from ostwald_core.engines import slater_koster
-from ostwald_core.engines.cache import install_once, is_installed
+from ostwald_core.engines.cache import cache_folder, install_once, is_installed
 from ostwald_core.engines.programs import DFTBPLUS
 from ostwald_core.errors import EngineError
 from ostwald_core.potentials.dftb import Dftb
+from ostwald_core.potentials.mopac import Pm7
 
 
 def test_checksums_are_those_of_the_makers(shared):
@@ -67,6 +69,13 @@ def test_the_users_binary_is_used(tmp_path, monkeypatch):
 
 
 def test_the_command_checks_every_engine(tmp_path):
-    Dftb().versions()
-    assert ostwald("engines", cwd=tmp_path).stdout.count(" ok, ") == 5
+    Dftb().versions(), Pm7().versions()
+    # A cache without the ML libraries, which tests/test_universal.py checks at less cost.
+    for folder in cache_folder().iterdir():
+        if folder.name.startswith(("dftbplus", "3ob", "mopac")):
+            (tmp_path / folder.name).symlink_to(folder)
+    said = ostwald(
+        "engines", cwd=tmp_path, env=os.environ | {"OSTWALD_CACHE": str(tmp_path)}
+    ).stdout
+    assert said.count(" ok, ") == 6 and "sevennet   not installed" in said
     assert "choose" in ostwald("engines", "install", "vasp", cwd=tmp_path, expect=2).stderr

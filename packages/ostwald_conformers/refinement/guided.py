@@ -23,6 +23,8 @@ from ostwald_core.structures.bonds import find_bonds
 GUIDED_STEPS, LARGEST_RISE = 12, 0.02
 # A share of the model's stiffness that holds each step back, where the guide is too flat.
 CAUTION = 0.1
+# Likewise a share. A soft step teaches little of the stiff modes, and must not make them unstable.
+SOFTEST = -0.2
 
 
 @dataclass
@@ -44,7 +46,9 @@ class _Correction:
         if step.any():
             along = stiffness * step / (step @ (stiffness * step))
             half = np.outer(surprise - (surprise @ step) * along / 2, along)
-            self.curvature += half + half.T
+            scale = np.sqrt(np.outer(stiffness, stiffness))
+            shares, modes = np.linalg.eigh((self.curvature + half + half.T) / scale)
+            self.curvature = (modes * shares.clip(min=SOFTEST)) @ modes.T * scale
         self.centre, self.slope = values, expected + surprise
 
     def at(self, atoms: Atoms) -> Evaluation:
