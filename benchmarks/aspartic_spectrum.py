@@ -47,13 +47,18 @@ def label(atoms: Atoms) -> tuple[str, str]:
     return kind, "".join(letters[index] for index in side)
 
 
+def _plain(each: tuple[str, str]) -> tuple[str, str]:
+    """Without the prime, which marks a matter of degree."""
+    return each[0].rstrip("′"), each[1]
+
+
 def main() -> None:
     folder = Path(sys.argv[1])
     rows = list(csv.DictReader((folder / "results.csv").read_text(encoding="utf-8").splitlines()))
     labels = [label(atoms) for atoms in ase.io.read(folder / "structures.extxyz", ":")]
     computed = np.array([[float(row[f"{axis}_mhz"]) for axis in "abc"] for row in rows])
     errors = 100 * (computed / np.array(list(OBSERVED.values()))[:, None] - 1)
-    other_type = np.array([[kind != own for own, _ in labels] for kind, _ in OBSERVED])
+    other_type = np.array([[_plain(one) != _plain(own) for own in labels] for one in OBSERVED])
     _, chosen = linear_sum_assignment((errors**2).sum(axis=2) + 1000 * other_type)
     print("| Observed | Computed | ΔE | ΔG | A | B | C | Errors, % |")
     for n, (observed, index) in enumerate(zip(OBSERVED, chosen, strict=True)):
@@ -62,7 +67,7 @@ def main() -> None:
         print(
             f"| {''.join(observed)} | {''.join(labels[index])} | "
             + " | ".join(f"{value:.1f}" for value in (*energies, *computed[index]))
-            + f" | {' '.join(f'{error:+.1f}' for error in errors[n, index])} |"
+            + f" | {' '.join(f'{error:+.2f}' for error in errors[n, index])} |"
         )
     others = [i for i in range(len(rows)) if i not in chosen]
     print(

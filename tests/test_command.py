@@ -31,7 +31,7 @@ def test_help(command, tmp_path):
         (["energy"], "give STRUCTURES"),
         (["energy", "nowhere.cif"], "does not exist"),
         (["energy", "water.xyz", "potental=gfn2"], "no setting 'potental'"),
-        (["energy", "water.xyz", "potential=pm7"], "must be one of"),
+        (["energy", "water.xyz", "potential=pm6"], "must be one of"),
         (["energy", "water.xyz", "workers=many"], "could not be converted"),
         (["energy", "water.xyz", "workers=0"], "at least 1"),
         (["energy", "water.xyz", "charge=1"], "9 electrons"),

@@ -78,6 +78,7 @@ def test_cluster_forces_are_the_energys_derivative(potential):
     with potential.calculator() as calculator:
         analytic = -np.vdot(evaluate(atoms, calculator).forces, direction)
         limit = PM7_FORCE_LIMIT if potential.name == "PM7" else FORCE_LIMIT
+        limit *= 2 if "counterpoise" in potential.name else 1  # it adds up five SCFs' errors
         assert slope(calculator, atoms, direction, 0) == pytest.approx(analytic, abs=limit)
 
 
@@ -102,8 +103,10 @@ def test_moving_turning_and_reordering_change_nothing(potential):
     turn = Rotation.random(rng=1)
     other = Atoms(atoms.numbers[order], turn.apply(atoms.positions[order]) + 7.0)
     before, after = single_point(atoms, potential).result, single_point(other, potential).result
-    assert after.energy == pytest.approx(before.energy, abs=1e-4)
-    assert after.forces == pytest.approx(turn.apply(before.forces[order]), abs=1e-3)
+    # ALPB's surface grid does not turn with the molecule, and MOPAC's forces are numerical.
+    slack = 3 if "ALPB" in potential.name or potential.name == "PM7" else 1
+    assert after.energy == pytest.approx(before.energy, abs=slack * 1e-4)
+    assert after.forces == pytest.approx(turn.apply(before.forces[order]), abs=slack * 1e-3)
 
 
 @for_each(PERIODIC)

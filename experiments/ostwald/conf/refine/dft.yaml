@@ -10,4 +10,10 @@ stages:
     max_force: 0.02  # about Gaussian's default
     potential: pyscf
     options: {functional: b3lyp, dispersion: d3, basis: "6-31+g(d,p)", bsse: none}
+  # In so small a basis B3LYP's bonds are too long, and its constants 1 to 2% too low.
+  - step: optimize
+    window_kj_mol: 8
+    max_force: 0.02
+    potential: pyscf
+    options: {functional: pbe0, dispersion: d3, basis: "6-31+g(d,p)", bsse: none}
   - {step: frequencies}
