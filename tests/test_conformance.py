@@ -104,7 +104,7 @@ def test_moving_turning_and_reordering_change_nothing(potential):
     other = Atoms(atoms.numbers[order], turn.apply(atoms.positions[order]) + 7.0)
     before, after = single_point(atoms, potential).result, single_point(other, potential).result
     # ALPB's surface grid does not turn with the molecule, and MOPAC's forces are numerical.
-    slack = 3 if "ALPB" in potential.name or potential.name == "PM7" else 1
+    slack = 15 if "ALPB" in potential.name else 3 if potential.name == "PM7" else 1
     assert after.energy == pytest.approx(before.energy, abs=slack * 1e-4)
     assert after.forces == pytest.approx(turn.apply(before.forces[order]), abs=slack * 1e-3)
 

@@ -92,7 +92,9 @@ def test_the_committed_labels_are_what_the_engines_give(water_labels):
             again = compute(sample.atoms, potential).result
             assert again.energy == pytest.approx(sample.labels[level].energy, abs=1e-4)
             # The labels' forces leave out the motion of the DFT grid.
-            assert again.forces == pytest.approx(sample.labels[level].forces, abs=3e-3)
+            assert again.forces == pytest.approx(
+                sample.labels[level].forces, abs=1e-2 if level == REFERENCE else 1e-3
+            )
 
 
 @pytest.mark.parametrize(

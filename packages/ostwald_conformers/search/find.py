@@ -34,7 +34,8 @@ def find_conformers(
     potential.check(molecule.atoms)
     flexibility = Flexibility.of(molecule)
     archive = Archive(molecule, Signer.of(molecule, flexibility), potential, settings.window, batch)
-    with tqdm(bar_format=PROGRESS, disable=not batch.progress, mininterval=2, delay=2) as bar:
+    is_shown = batch.progress and flexibility.genes
+    with tqdm(bar_format=PROGRESS, disable=not is_shown, mininterval=2, delay=2) as bar:
 
         def report(archive: Archive) -> None:
             if settings.method == "basins":
