@@ -1,6 +1,6 @@
 """Assign the six observed conformers of aspartic acid to those of a refined ensemble.
 
-usage: ostwald conformers 'N[C@@H](CC(=O)O)C(=O)O' refine=dft out=FOLDER
+usage: ostwald conformers 'N[C@@H](CC(=O)O)C(=O)O' refine=dft stages.1.most=14 out=FOLDER
        python benchmarks/aspartic_spectrum.py FOLDER
 """
 
