@@ -114,7 +114,8 @@ def _cell(
         for name, angle, change in zip(ANGLES, angles, 10 * np.eye(3), strict=True)
         if angle is None and _fits(lengths, (complete + change).tolist(), rotations)
     ]
-    if unknown and not declared and len(rotations) > 1:
+    is_triclinic = (np.abs(np.trace(rotations, axis1=1, axis2=2)) == 3).all()
+    if unknown and not declared and not is_triclinic:
         raise InputError(f"the cell angle {unknown[0]} is missing")
     volume = np.linalg.det(cell)
     if declared and abs(volume / declared - 1) > (0.001 if unknown else 0.02):
