@@ -70,12 +70,14 @@ def toys_can_be_imported(monkeypatch, request):
 )
 def test_each_blow_up_gets_its_status_and_last_good_frame(batch, fault, status, cause):
     crystals = [small_ice(), dry_ice()]
-    bad, good = run_trials(batch, crystals, crystals, toy(fault=fault, on=[6]), Relaxer(), "")
+    # The toy's springs have no stress to go with their forces, so their cell has to stay fixed.
+    relaxer = Relaxer(relax_cell=fault == "hole")
+    bad, good = run_trials(batch, crystals, crystals, toy(fault=fault, on=[6]), relaxer, "")
     assert (bad.status, good.status) == (status, "converged")
     assert cause in bad.calculation.message
     assert np.isfinite(bad.calculation.energy) and bad.packing_rmsd is None
     if status == "connectivity_changed":
-        assert 1 <= bad.calculation.changed_at_step < bad.gradient_calls < 15
+        assert 1 <= bad.gradient_calls - bad.calculation.changed_at_step <= 6
         assert f"by step {bad.calculation.changed_at_step}" in bad.calculation.message
 
 

@@ -46,7 +46,7 @@ class Content(Calculator):
         if self.fault == "proton":
             goal[1] += 0.5 * self.first.get_distance(1, 3, mic=True, vector=True)
         else:
-            goal[2] += 0.35 * self.first.get_distance(0, 2, mic=True, vector=True)
+            goal[2] += 0.4 * self.first.get_distance(0, 2, mic=True, vector=True)
         return 5 * ((atoms.positions - goal) ** 2).sum(), 10 * (goal - atoms.positions)
 
     def misbehave(self, energy):
