@@ -29,7 +29,8 @@ def main() -> None:
     binding = {row["terms"].rpartition("*")[2]: float(row["ref_kcalmol"]) for row in rows}
     cases = [(Dftb(dispersion=kind), list(binding)) for kind in ("d4", "ts", "mbd")]
     small = [name for name in binding if len(frames[name]) <= most_atoms]
-    cases += [(Dft("mbd"), small), (Dft("mbd", basis="6-31+g(d,p)", bsse="none"), small)]
+    organic = Dft("mbd", "pbe", "def2-svp", "counterpoise", 35, 110, heteroatom_basis="def2-svpd")
+    cases += [(Dft("mbd"), small), (organic, small)]
     print("| Method | Dimers | Mean absolute error, kcal/mol | Mean overbinding |")
     with Batch(folder) as batch:
         for potential, names in cases:

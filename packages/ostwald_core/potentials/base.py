@@ -48,6 +48,10 @@ class Potential(ABC):
         """A rough CPU time for one gradient, the same on every machine, for planning."""
         return 0.05 + (len(molecule) / 150) ** 3
 
+    def direct_interaction(self, atoms: Atoms) -> Evaluation | None:
+        """A cluster less its molecules, if the method has a quicker way than one at a time."""
+        return None
+
     def identity(self) -> dict[str, Any]:
         """What stands for this potential in caches and reports."""
         # An unset option is left out, so that adding one leaves stored results valid.

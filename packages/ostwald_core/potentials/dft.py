@@ -1,7 +1,6 @@
 """Kohn-Sham DFT for molecules and clusters, through PySCF."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
@@ -13,11 +12,15 @@ from scipy.spatial.distance import cdist
 
 from ostwald_core.calculation import Evaluation
 from ostwald_core.engines.libraries import version
-from ostwald_core.errors import EngineError, InputError, UnsupportedError, require
+from ostwald_core.errors import InputError, UnsupportedError, require
 from ostwald_core.potentials import hirshfeld
 from ostwald_core.potentials.atomic_units import from_atomic_units
 from ostwald_core.potentials.base import PotentialCalculator
+from ostwald_core.potentials.counterpoise import counterpoise_correction, shared_interaction
 from ostwald_core.potentials.dispersion import DispersionCorrected
+from ostwald_core.potentials.gga import solver
+from ostwald_core.potentials.gga.coulomb import FITTING_BASIS
+from ostwald_core.potentials.gga.solver import ROUGH_GRID, Solver, require_converged
 from ostwald_core.potentials.solvents import dielectric_constant, in_solvent
 from ostwald_core.structures.electrons import charge_of, multiplicity_of
 from ostwald_core.structures.molecules import find_molecules
@@ -31,8 +34,6 @@ WITH_DIFFUSE = {
     "def2-qzvpp": "def2-qzvppd",
     **{f"cc-pv{size}z": f"aug-cc-pv{size}z" for size in "dtq5"},
 }
-# Most cycles run on this grid, at a fifth of the cost; the result is that of the final grid.
-ROUGH_GRID = (25, 86)
 # Grid points handled at a time. PySCF's own choice overflows the processor's cache.
 GRID_BLOCK = 560
 LAST_ALL_ELECTRON = 36  # krypton
@@ -59,6 +60,7 @@ class Dft(DispersionCorrected):
     memory_mb: int = 4000
     solvent: str | None = None  # by CPCM
     pseudopotential: str | None = None
+    heteroatom_basis: str | None = None  # for all but carbon and hydrogen
     has_atomic_volumes: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
@@ -98,6 +100,7 @@ class Dft(DispersionCorrected):
         treatment = {"diffuse": " with diffuse functions", "counterpoise": " with counterpoise"}
         level = f"{self.functional.upper()}{self.dispersion_suffix}/{self.basis}"
         core = f" ({self.pseudopotential})" if self.pseudopotential else ""
+        core += f" ({self.heteroatom_basis} on heteroatoms)" if self.heteroatom_basis else ""
         return level + core + treatment.get(self.bsse, "") + in_solvent("CPCM", self.solvent)
 
     @property
@@ -121,10 +124,12 @@ class Dft(DispersionCorrected):
     def nominal_seconds(self, molecule: Atoms) -> float:
         from pyscf.dft import libxc
 
-        size = self.pyscf_molecule(molecule).nao / 100
+        whole, repeats = self.pyscf_molecule(molecule), self.repeats(molecule)
+        size = whole.nao / 100
+        if self.suits_solver(whole):
+            return float((0.2 + 0.9 * size**2) * (0.85 + 0.15 * repeats))
         seconds = 2.0 * size**2 + 0.55 * size**3
-        seconds *= 3 if libxc.is_hybrid_xc(self.functional) else 1
-        return float(seconds * self.repeats(molecule))
+        return float(seconds * repeats * (3 if libxc.is_hybrid_xc(self.functional) else 1))
 
     def repeats(self, atoms: Atoms) -> int:
         """The number of calculations in the whole basis."""
@@ -134,20 +139,44 @@ class Dft(DispersionCorrected):
     def electronic_calculator(self) -> PotentialCalculator:
         return _DftCalculator(self)
 
+    def direct_interaction(self, atoms: Atoms) -> Evaluation | None:
+        if self.bsse != "counterpoise" or not self.suits_solver(self.pyscf_molecule(atoms)):
+            return None
+        return shared_interaction(self, atoms)
+
+    def suits_solver(self, molecule: Any) -> bool:
+        """Otherwise PySCF does it all, at several times the cost."""
+        from pyscf.dft import libxc
+
+        name, grid = self.functional, (self.radial_points, self.angular_points)
+        is_gga = libxc.is_gga(name) and not (libxc.is_hybrid_xc(name) or libxc.is_nlc(name))
+        fits = solver.megabytes(molecule, grid) <= self.memory_mb
+        return bool(is_gga and fits and not (self.solvent or molecule.spin))
+
+    def solver_for(self, molecule: Any, precision: solver.Precision) -> Solver:
+        grid = self.radial_points, self.angular_points
+        return Solver(molecule, self.functional, grid, self.max_cycles, precision)
+
     def electrostatic_potential(self, atoms: Atoms, points: np.ndarray) -> np.ndarray:
         """In atomic units, from a loosely converged density: good for fitting charges."""
         molecule = self.pyscf_molecule(atoms)
-        field = _kohn_sham(self, molecule)
-        field.grids.atom_grid, field.conv_tol, field.conv_tol_grad = ROUGH_GRID, 1e-5, 2e-3
-        field.kernel()
-        _require_converged(field)
-        density, grid = field.make_rdm1(), points / Bohr
+        density, grid = self._rough_density(molecule), points / Bohr
         electrons = [
             np.einsum("pij,ij->p", molecule.intor("int1e_grids", grids=block, hermi=1), density)
             for block in np.array_split(grid, 1 + len(grid) // 200)
         ]
         nuclei = 1 / cdist(grid, molecule.atom_coords()) @ molecule.atom_charges()
         return np.asarray(nuclei - np.concatenate(electrons))
+
+    def _rough_density(self, molecule: Any) -> np.ndarray:
+        if self.suits_solver(molecule):
+            rough = Solver(molecule, self.functional, None, self.max_cycles, solver.DIFFERENCE)
+            return np.asarray(rough.converged_field(molecule).make_rdm1())
+        field = _kohn_sham(self, molecule)
+        field.grids.atom_grid, field.conv_tol, field.conv_tol_grad = ROUGH_GRID, 1e-5, 2e-3
+        field.kernel()
+        require_converged(field)
+        return np.asarray(field.make_rdm1())
 
     @property
     def _heavy_basis(self) -> str:
@@ -163,6 +192,8 @@ class Dft(DispersionCorrected):
             s if real is None or i in real else f"ghost-{s}" for i, s in enumerate(atoms.symbols)
         ]
         basis = {s: self.basis if s == "H" else self._heavy_basis for s in atoms.symbols}
+        if self.heteroatom_basis:
+            basis |= dict.fromkeys(set(basis) - {"C", "H"}, self.heteroatom_basis)
         heavy = {atom.symbol for atom in atoms if atom.number > LAST_ALL_ELECTRON}
         if self.pseudopotential:
             basis |= dict.fromkeys(heavy, self.pseudopotential)
@@ -179,7 +210,9 @@ class Dft(DispersionCorrected):
                     verbose=0,
                 )
         except (BasisNotFoundError, KeyError, IndexError) as error:
-            names = " or ".join(filter(None, (self.basis, self.pseudopotential)))
+            names = " or ".join(
+                filter(None, (self.basis, self.heteroatom_basis, self.pseudopotential))
+            )
             formula = atoms.get_chemical_formula()
             raise UnsupportedError(f"PySCF has no {names} basis for {formula}") from error
 
@@ -190,17 +223,6 @@ def _core_potentials(bases: dict[str, str]) -> dict[str, Any]:
 
     names = {s: "def2-svp" if b.lower().startswith("def2") else b for s, b in bases.items()}
     return {symbol: core for symbol, name in names.items() if (core := load_ecp(name, symbol))}
-
-
-def counterpoise_correction(atoms: Atoms, solve: Callable[..., Evaluation]) -> Evaluation:
-    """`solve(atoms, real)` computes the `real` atoms in the basis of all."""
-    total, members = Evaluation(0.0, np.zeros((len(atoms), 3))), find_molecules(atoms).members
-    for member in members if len(members) > 1 else []:
-        alone, with_ghosts = solve(atoms[member]), solve(atoms, member)
-        forces = -with_ghosts.forces
-        forces[member] += alone.forces
-        total += Evaluation(alone.energy - with_ghosts.energy, forces)
-    return total
 
 
 class _DftCalculator(PotentialCalculator):
@@ -215,7 +237,8 @@ class _DftCalculator(PotentialCalculator):
 
     def volume_ratios(self, atoms: Atoms) -> np.ndarray:
         molecule = self.potential.pyscf_molecule(atoms)
-        return hirshfeld.volume_ratios(molecule, np.asarray(self._density), self.potential.method)
+        on_grid = hirshfeld.electrons_on_grid(molecule, np.asarray(self._density))
+        return hirshfeld.volume_ratios(atoms, *on_grid, self.potential.method)
 
     def close(self) -> None:
         self._density = None
@@ -223,35 +246,38 @@ class _DftCalculator(PotentialCalculator):
     def _solve(
         self, atoms: Atoms, real: np.ndarray | None = None, density: Any = None
     ) -> tuple[Evaluation, Any]:
-        settings = self.potential
-        field = _kohn_sham(settings, settings.pyscf_molecule(atoms, real))
-        final_grid = (settings.radial_points, settings.angular_points)
-        for grid, tolerance, gradient_tolerance in (
-            (ROUGH_GRID, 1e-5, 1e-3),
-            (final_grid, 1e-7, 1e-4),
-        ):
-            field.grids.reset().atom_grid = grid
-            field.conv_tol, field.conv_tol_grad = tolerance, gradient_tolerance
-            field.kernel(density)
-            density = field.make_rdm1()
-        _require_converged(field)
-        # Without the motion of the grid, forces are 0.02 eV/Å off, and a relaxation never ends.
-        gradient = field.nuc_grad_method().set(grid_response=True).kernel()
-        result = from_atomic_units({"energy": field.e_tot, "gradient": gradient}, atoms)
-        dipole = field.dip_moment(dm=density, unit="AU", verbose=0) * Bohr
+        from pyscf.scf.hf import dip_moment
+
+        molecule = self.potential.pyscf_molecule(atoms, real)
+        if self.potential.suits_solver(molecule):
+            own = self.potential.solver_for(molecule, solver.TOTAL)
+            solved = own.solve(molecule, density)
+            energy, gradient, density = solved.energy, own.gradients([solved])[0], solved.density
+        else:
+            energy, gradient, density = _by_pyscf(self.potential, molecule, density)
+        result = from_atomic_units({"energy": energy, "gradient": gradient}, atoms)
+        dipole = dip_moment(molecule, density, unit="AU", verbose=0) * Bohr
         return replace(result, dipole=dipole), density
 
 
-def _require_converged(field: Any) -> None:
-    if not field.converged:
-        raise EngineError(f"PySCF's SCF did not converge in {field.max_cycle} cycles")
+def _by_pyscf(settings: Dft, molecule: Any, density: Any) -> tuple[float, np.ndarray, Any]:
+    field = _kohn_sham(settings, molecule)
+    final_grid = (settings.radial_points, settings.angular_points)
+    for grid, tolerances in (ROUGH_GRID, (1e-5, 1e-3)), (final_grid, solver.TOTAL.tolerances):
+        field.grids.reset().atom_grid = grid
+        field.conv_tol, field.conv_tol_grad = tolerances
+        field.kernel(density)
+        density = field.make_rdm1()
+    require_converged(field)
+    # Without the motion of the grid, forces are 0.02 eV/Å off, and a relaxation never ends.
+    return field.e_tot, field.nuc_grad_method().set(grid_response=True).kernel(), density
 
 
 def _kohn_sham(settings: Dft, molecule: Any) -> Any:
     from pyscf import dft
 
     hybrid = dft.libxc.is_hybrid_xc(settings.functional)
-    fitting_basis = None if hybrid else "def2-universal-jfit"
+    fitting_basis = None if hybrid else FITTING_BASIS
     field = dft.KS(molecule, xc=settings.functional).density_fit(auxbasis=fitting_basis)
     field.with_df.build()  # keeps the integrals, which PySCF would recompute in every cycle
     field._numint.block_loop = partial(field._numint.block_loop, blksize=GRID_BLOCK)

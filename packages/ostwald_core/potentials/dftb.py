@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+import numpy as np
 from ase import Atoms
 
 from ostwald_core.engines import slater_koster
@@ -64,6 +65,10 @@ class Dftb(DispersionCorrected):
 
     def electronic_calculator(self) -> PotentialCalculator:
         return _DftbCalculator(self, self.k_length, with_populations=self.dispersion in RANGES)
+
+    def atomic_charges(self, atoms: Atoms) -> np.ndarray:
+        with _DftbCalculator(self, self.k_length, with_populations=True) as calculator:
+            return calculator.atomic_charges(atoms)
 
     def higher_order_terms(self, elements: list[str]) -> str:
         derivatives = "; ".join(f"{symbol} = {ELEMENTS[symbol][1]}" for symbol in elements)

@@ -64,6 +64,12 @@ class DftbPlusCalculator(PotentialCalculator):
             return super().volume_ratios(atoms)
         return self._process.population_ratios(atoms.numbers)
 
+    def atomic_charges(self, atoms: Atoms) -> np.ndarray:
+        """Mulliken's. It needs `with_populations`."""
+        self.evaluate(atoms)
+        assert self._process is not None
+        return self._process.table("Atomic gross charges", len(atoms))[:, 1]
+
     def close(self) -> None:
         if self._process is not None:
             self._process.close()

@@ -89,11 +89,15 @@ class DftbPlusProcess:
 
     def population_ratios(self, numbers: np.ndarray) -> np.ndarray:
         """An atom's on-site electrons over the free atom's, which stands for its volume."""
-        self._protocol.status()  # the answer comes once the step's output is written
-        table = (self.folder / "detailed.out").read_text().rpartition("hybridisation ratios")[2]
-        on_site, lost = np.loadtxt(table.splitlines()[2 : 2 + len(numbers)], usecols=(1, 2)).T
+        _, on_site, lost = self.table("hybridisation ratios", len(numbers)).T
         valence = on_site / (1 - lost)
         return np.asarray(1 + (on_site - valence) / numbers)
+
+    def table(self, title: str, rows: int) -> np.ndarray:
+        """From the last step's detailed output, which only a process with `populations` writes."""
+        self._protocol.status()  # the answer comes once the step's output is written
+        text = (self.folder / "detailed.out").read_text().rpartition(title)[2]
+        return np.loadtxt(text.splitlines()[2 : 2 + rows], ndmin=2)
 
     def close(self) -> None:
         self._finalizer()

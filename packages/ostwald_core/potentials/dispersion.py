@@ -104,7 +104,7 @@ class DispersionCorrected(Potential):
     def __post_init__(self) -> None:
         choice = str(self.dispersion).lower()
         object.__setattr__(self, "dispersion", "none" if choice in OFF else choice)
-        self._dispersion_term()
+        self.dispersion_term()
 
     @property
     @abstractmethod
@@ -125,21 +125,21 @@ class DispersionCorrected(Potential):
         return f"+{NAMES[self.dispersion]}" if self.dispersion in NAMES else ""
 
     def versions(self) -> dict[str, str]:
-        term = self._dispersion_term()
+        term = self.dispersion_term()
         return self.engine_versions() | (term.versions() if term else {})
 
     def check(self, atoms: Atoms) -> None:
         super().check(atoms)
-        if term := self._dispersion_term():
+        if term := self.dispersion_term():
             term.check(atoms)
 
     def calculator(self) -> PotentialCalculator:
-        electronic, term = self.electronic_calculator(), self._dispersion_term()
+        electronic, term = self.electronic_calculator(), self.dispersion_term()
         if isinstance(term, OscillatorDispersion):
             return OscillatorCalculator(self, electronic, term)
         return SumCalculator(self, [electronic, term.calculator()]) if term else electronic
 
-    def _dispersion_term(self) -> Dispersion | OscillatorDispersion | None:
+    def dispersion_term(self) -> Dispersion | OscillatorDispersion | None:
         if self.has_atomic_volumes and self.dispersion in RANGES:
             return OscillatorDispersion(self.dispersion, self.method)
         return None if self.dispersion == "none" else Dispersion(self.dispersion, self.method)

@@ -5,6 +5,8 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from ase import Atoms
+from ase.units import Bohr
 from scipy.spatial.distance import cdist
 
 RADII = np.geomspace(1e-4, 14, 400)  # bohr
@@ -13,15 +15,20 @@ FREE_ATOM_BASIS = "aug-cc-pvtz"
 GRID = (30, 110)
 
 
-def volume_ratios(molecule: Any, density: np.ndarray, functional: str) -> np.ndarray:
+def electrons_on_grid(molecule: Any, density: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The points, in bohr, and the number of electrons that each stands for."""
     from pyscf import dft
 
     grid = dft.Grids(molecule).set(atom_grid=GRID).build()
-    electrons = grid.weights * dft.numint.NumInt().get_rho(
-        molecule, density.sum(axis=0) if density.ndim == 3 else density, grid
-    )
-    distances = cdist(molecule.atom_coords(), grid.coords)
-    free = [_free_density(symbol, functional) for symbol in molecule.elements]
+    total = density.sum(axis=0) if density.ndim == 3 else density
+    return grid.coords, grid.weights * dft.numint.NumInt().get_rho(molecule, total, grid)
+
+
+def volume_ratios(
+    atoms: Atoms, points: np.ndarray, electrons: np.ndarray, functional: str
+) -> np.ndarray:
+    distances = cdist(atoms.positions / Bohr, points)
+    free = [_free_density(symbol, functional) for symbol in atoms.symbols]
     shares = np.exp([np.interp(r, RADII, np.log(f)) for r, f in zip(distances, free, strict=True)])
     volumes = (shares / shares.sum(axis=0) * distances**3) @ electrons
     return np.asarray(volumes / np.trapezoid(4 * np.pi * RADII**5 * np.array(free), RADII))

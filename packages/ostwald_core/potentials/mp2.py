@@ -9,7 +9,8 @@ from ostwald_core.calculation import Evaluation
 from ostwald_core.errors import EngineError
 from ostwald_core.potentials.atomic_units import from_atomic_units
 from ostwald_core.potentials.base import Potential, PotentialCalculator
-from ostwald_core.potentials.dft import Dft, counterpoise_correction
+from ostwald_core.potentials.counterpoise import counterpoise_correction
+from ostwald_core.potentials.dft import Dft
 
 OPPOSITE_SPIN, SAME_SPIN = 6 / 5, 1 / 3
 

@@ -1,0 +1,1 @@
+"""Closed-shell GGA calculations that keep their integrals, and share them between densities."""

@@ -1,0 +1,44 @@
+"""Ostwald's own GGA solver, against PySCF's. Too little memory makes `Dft` use PySCF's."""
+
+from dataclasses import replace
+
+import pytest
+from ase import Atoms
+from ase.build import molecule
+
+from examples import water_dimer
+from ostwald_core.batch.calculations import single_point
+from ostwald_core.potentials.dft import Dft
+from ostwald_csp.labels.labelling import interaction
+
+
+def by_pyscf(level, atoms):
+    plain = replace(level, memory_mb=1)
+    assert level.suits_solver(level.pyscf_molecule(atoms))
+    assert not plain.suits_solver(plain.pyscf_molecule(atoms))
+    return plain
+
+
+@pytest.mark.parametrize(
+    ("atoms", "functional"),
+    [(molecule("CH3SH"), "pbe"), (Atoms("HI", [[0, 0, 0], [0.9, 0.9, 1.0]]), "blyp")],
+)
+def test_energy_and_forces_are_pyscfs(atoms, functional):
+    atoms.rattle(0.04)
+    level = Dft("none", functional, "def2-svp", "none")
+    ours, theirs = (single_point(atoms, p).result for p in (level, by_pyscf(level, atoms)))
+    assert ours.energy == pytest.approx(theirs.energy, abs=1e-4)
+    assert ours.forces == pytest.approx(theirs.forces, abs=5e-4)
+
+
+@pytest.mark.parametrize("dispersion", ["mbd", "d4"])
+def test_shared_counterpoise_is_that_of_separate_calculations(dispersion):
+    level, dimer = Dft(dispersion, "pbe", "def2-svp", "counterpoise"), water_dimer()
+    ours, theirs = (interaction(dimer, p).result for p in (level, by_pyscf(level, dimer[:3])))
+    assert ours.energy == pytest.approx(theirs.energy, abs=1.5e-3)
+    assert ours.forces == pytest.approx(theirs.forces, abs=5e-3)
+
+
+def test_heteroatoms_alone_get_their_own_basis():
+    level = Dft(basis="def2-svp", bsse="none", heteroatom_basis="def2-svpd")
+    assert level.pyscf_molecule(molecule("CH3OH")).nao == 14 + 4 * 5 + 23
