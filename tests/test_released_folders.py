@@ -5,6 +5,9 @@ import shutil
 import pytest
 
 from examples import ROOT, ostwald, summary, table
+from ostwald_core.batch.calculations import single_point
+from ostwald_core.structures.reading import read_structure
+from ostwald_csp.model.delta import DeltaModel
 
 IN_P21 = "potential=gfnff packing.space_groups=[4]"
 COMMANDS = {
@@ -13,6 +16,9 @@ COMMANDS = {
     "0.2/label": f"label O {IN_P21} packing.z=2 reference=gfn2 labels.trial_crystals=4 "
     "labels.crystals=4 labels.xmer_sizes=[2] labels.rounds=[[10]] labels.test_xmers=[0] "
     "labels.train_monomers=10 labels.test_monomers=0",
+    "0.3/label": f"label OO {IN_P21} reference=gfn2 labels.trial_crystals=4 labels.crystals=4 "
+    "labels.xmer_sizes=[2] labels.rounds=[[10]] labels.test_xmers=[0] labels.train_monomers=10 "
+    "labels.test_monomers=0 conformers.window_kj_mol=5",
 }
 
 
@@ -23,3 +29,11 @@ def test_nothing_is_computed_again(tmp_path, folder):
     ostwald(*COMMANDS[folder].split(), "out=out", "workers=1", cwd=tmp_path)
     assert summary(tmp_path / "out")["tasks_computed"] == 0
     assert table(tmp_path / "out") == before
+
+
+def test_a_model_of_format_1_gives_the_energy_that_it_gave():
+    folder = ROOT / "tests" / "released" / "0.3"
+    model, dimer = DeltaModel.load(folder / "model"), read_structure(folder / "dimer.extxyz")
+    assert model.card.format_version == 1
+    then = float(table(folder)[0]["energy_ev"])
+    assert single_point(dimer, model).energy == pytest.approx(then, abs=1e-5)

@@ -4,6 +4,9 @@ Its labels and crystals descend from that release's conformers, so the same star
 and their relaxations are found in the store.
 """
 
+from dataclasses import dataclass
+from typing import Any
+
 import networkx as nx
 import numpy as np
 from ase import Atoms
@@ -14,6 +17,7 @@ from ostwald_core.batch.batch import Batch
 from ostwald_core.batch.calculations import relax_all, require_success
 from ostwald_core.calculation import Calculation
 from ostwald_core.potentials.base import Potential
+from ostwald_core.potentials.dft import Dft
 from ostwald_core.randomness import generator_for
 from ostwald_core.relaxation.settings import Relaxer
 from ostwald_core.structures.bonds import describe_bond_changes
@@ -62,3 +66,14 @@ def _turn_rotors(
         rotation = Rotation.from_rotvec(axis / np.linalg.norm(axis) * rng.uniform(-np.pi, np.pi))
         turned.positions[side] = pivot + rotation.apply(turned.positions[side] - pivot)
     return turned
+
+
+def with_former_costs(potential: Potential) -> Potential:
+    """For planning labels as releases up to 0.3 did, when PySCF alone computed them."""
+    return _FormerDft(**vars(potential)) if isinstance(potential, Dft) else potential
+
+
+@dataclass(frozen=True)
+class _FormerDft(Dft):
+    def suits_solver(self, molecule: Any) -> bool:
+        return False

@@ -29,6 +29,7 @@ from ostwald_core.potentials.xtb import Xtb
 from ostwald_core.relaxation.settings import PAPER_BFGS, PAPER_FIRE, Relaxer
 from ostwald_csp.crystals.funnel import SearchSettings
 from ostwald_csp.crystals.packing import PackingSettings
+from ostwald_csp.crystals.ring_shapes import ShapeSettings
 from ostwald_csp.labels.plan import LabelSettings
 from ostwald_csp.model.settings import FitSettings
 
@@ -179,6 +180,7 @@ class CspSettings(LabelRunSettings):
     experimental: str | None = None
     trials: int | None = None  # 20,000 if not given, or 100 for search.method=direct
     search: SearchSettings = field(default_factory=SearchSettings)
+    shapes: ShapeSettings = field(default_factory=ShapeSettings)
     optimizer: Any = MISSING
     fit: FitSettings = field(default_factory=FitSettings)
 

@@ -28,8 +28,8 @@ def read_manifest(path: Path, kind: type[T], version: int, what: str) -> T:
     try:
         found = msgspec.json.decode(text, type=_Header).format_version
         require(
-            found == version,
-            f"{path} has format version {found}, and this release reads version {version}",
+            1 <= found <= version,
+            f"{path} has format version {found}, and this release reads up to {version}",
         )
         return msgspec.json.decode(text, type=kind)
     except msgspec.DecodeError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ostwald.commands import fit, label
-from ostwald.gas_phase import gas_phase_minima
+from ostwald.gas_phase import gas_phase_minima, with_true_shapes
 from ostwald.inputs import chosen_potential, molecule_to_pack
 from ostwald.landscapes.experimental import Finding, mark_matches, read_forms
 from ostwald.landscapes.files import ranked_rows, write_powder_patterns
@@ -52,6 +52,10 @@ def run(settings: CspSettings) -> None:
         len(unit) == 1 or not (settings.model or settings.search.method == "direct"),
         "a crystal of two components needs the default search, and no model",
     )
+    require(
+        not settings.shapes.correct or (len(unit) == 1 and not settings.model),
+        "shapes.correct is for one kind of molecule, without a model",
+    )
     potential = chosen_potential(settings.potential, None if training else settings.model)
     potential.check(in_a_box(molecule.atoms))
     if settings.experimental:
@@ -62,6 +66,8 @@ def run(settings: CspSettings) -> None:
         this.provenance.data_hashes |= {form.name: key_of(form.crystal) for form in forms}
         if training:
             potential = _train(settings, this)
+        elif len(unit) == 1 and not settings.model:
+            potential = with_true_shapes(unit[0][0], potential, settings, this)
         components = [
             Component(kind, count, gas_phase_minima(kind, potential, settings, this))
             for kind, count in unit
@@ -95,7 +101,9 @@ def _search(
 ) -> Landscape:
     # A folder from before the funnel existed goes on as it began.
     method = this.first_settings().get("search.method", "direct")
-    method = method or ("funnel" if suits_rigid_stage(components) else "direct")
+    method = method or (
+        "funnel" if suits_rigid_stage([part.molecule for part in components]) else "direct"
+    )
     rest = settings.optimizer, settings.trials or METHODS[method], settings.seed, this.batch
     if method == "direct":
         return direct_search(components[0], potential, settings.packing, *rest)

@@ -1,8 +1,10 @@
 """ostwald label: a training set for one molecule."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from ostwald.first_release import with_former_costs
 from ostwald.gas_phase import gas_phase_minima
 from ostwald.inputs import molecule_to_pack
 from ostwald.reports.labels import write_label_report
@@ -13,7 +15,6 @@ from ostwald_core.errors import require
 from ostwald_core.potentials.dftb import Dftb, Dftb2
 from ostwald_core.potentials.elsewhere import Elsewhere
 from ostwald_core.structures.molecule_input import Molecule
-from ostwald_csp.crystals.components import Component
 from ostwald_csp.crystals.packing import in_a_box
 from ostwald_csp.labels.build import Levels, build_training_set
 from ostwald_csp.labels.exchange import Exchange, LabelsAwaited
@@ -45,15 +46,18 @@ def run(settings: LabelRunSettings) -> None:
         exchange, to_label = Exchange(this.batch.store), this.folder / "to_label.extxyz"
         if settings.labelled:
             say(f"Imported {exchange.take_in(Path(settings.labelled).expanduser())} labels.")
-        only = Component(molecule, 1, gas_phase_minima(molecule, baseline, settings, this))
-        # A folder from before this setting existed goes on as it began.
-        labels = replace(
-            settings.labels, sampling=this.first_settings().get("labels.sampling", "random")
-        )
-        where = this.batch, this.folder / "provisional", exchange
+        # A folder from before these settings existed goes on as it began.
+        first = this.first_settings()
+        sampling, guided = first.get("labels.sampling", "random"), first.get("labels.guided", False)
+        labels = replace(settings.labels, sampling=sampling, guided=guided)
+        if "labels.guided" not in first:
+            references = map(with_former_costs, (levels.intra_reference, inter))
+            plan = plan_labels(molecule.atoms, labels, *references)
+        minima_of = partial(gas_phase_minima, molecule, settings=settings, run=this)
+        where = settings.seed, this.batch, this.folder / "provisional", exchange
         try:
             training_set = build_training_set(
-                only, levels, plan, labels, settings.packing, settings.seed, *where
+                molecule, minima_of, levels, plan, labels, settings.packing, *where
             )
         except LabelsAwaited:
             exchange.export(to_label)

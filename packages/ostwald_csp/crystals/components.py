@@ -40,12 +40,12 @@ def formula_unit(given: Molecule) -> list[tuple[Molecule, int]]:
     return unit
 
 
-def suits_rigid_stage(components: Sequence[Component]) -> bool:
+def suits_rigid_stage(kinds: Sequence[Molecule]) -> bool:
     """Not a molecule such as water or ammonia, which is cheap to relax whole.
 
     Its open networks of hydrogen bonds need polarisation, without which ice collapses.
     """
-    return len(components) > 1 or bool((components[0].molecule.atoms.numbers > 1).sum() > 1)
+    return len(kinds) > 1 or bool((kinds[0].atoms.numbers > 1).sum() > 1)
 
 
 def gas_phase_energy(components: Sequence[Component]) -> float:

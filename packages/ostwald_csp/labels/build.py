@@ -5,27 +5,32 @@ round a provisional model relaxes those crystals again, towards the densities an
 reference would give them, and chooses more X-mers from these. No crystal gets a reference label.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from ase import Atoms
 from threadpoolctl import threadpool_limits
 
 from ostwald_core.batch.batch import Batch
+from ostwald_core.calculation import Calculation
 from ostwald_core.potentials.base import Potential
+from ostwald_core.potentials.dftb import Dftb
 from ostwald_core.potentials.records import Method
 from ostwald_core.randomness import generator_for
 from ostwald_core.structures.drawings import drawn_graph
+from ostwald_core.structures.molecule_input import Molecule
 from ostwald_csp.crystals.components import Component
 from ostwald_csp.crystals.packing import PackingSettings
+from ostwald_csp.labels.charges import charge_level, with_charges
 from ostwald_csp.labels.design import most_informative
 from ostwald_csp.labels.exchange import Exchange, LabelsAwaited
 from ostwald_csp.labels.labelling import add_labels
 from ostwald_csp.labels.plan import Counts, LabelSettings, Plan
 from ostwald_csp.labels.sampling import FREE_CELL, Sampler, diverse
 from ostwald_csp.labels.screening import screen
-from ostwald_csp.labels.templates import trial_crystals
+from ostwald_csp.labels.templates import sampling_of, trial_crystals
 from ostwald_csp.labels.training_set import (
     BASELINE,
     REFERENCE,
@@ -34,12 +39,17 @@ from ostwald_csp.labels.training_set import (
     Sample,
     TrainingSet,
 )
+from ostwald_csp.labels.tutoring import Tutor
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.delta import DeltaModel
 from ostwald_csp.model.fit import fit_model
 from ostwald_csp.model.settings import FitSettings
 
 CANDIDATES_PER_XMER = 8
+GAS_PHASE_SHARES = (
+    0.4,
+    0.3,
+)  # of the training monomers, by round; the rest are of crystals
 
 
 @dataclass(frozen=True)
@@ -51,7 +61,8 @@ class Levels:
 
 
 def build_training_set(
-    only: Component,
+    molecule: Molecule,
+    minima_of: Callable[[Potential], list[Calculation]],
     levels: Levels,
     plan: Plan,
     settings: LabelSettings,
@@ -61,21 +72,21 @@ def build_training_set(
     provisional_folder: Path,
     exchange: Exchange,
 ) -> TrainingSet:
-    """Raises LabelsAwaited when it needs labels from elsewhere."""
-    molecule, conformers = only.molecule, [conformer.atoms for conformer in only.conformers]
+    """`minima_of` finds conformers. Raises LabelsAwaited when it needs labels from elsewhere."""
     sampler = Sampler(drawn_graph(molecule.drawing), settings, seed, batch)
-    builder = _Builder(molecule.smiles, levels, plan, sampler, exchange)
-    trials = trial_crystals(only, levels.baseline, settings, packing, seed, batch)
+    guided = (
+        sampling_of(molecule, settings) == "minima" if settings.guided is None else settings.guided
+    )
+    builder = (_GuidedBuilder if guided else _Builder)(
+        molecule, minima_of, levels, plan, sampler, exchange
+    )
     with threadpool_limits(1):  # the number of threads could change a selection
-        parents = sampler.parent_crystals(trials, levels.baseline)
-        # The baseline's own minima are where it errs most, so the model has to see some.
-        templates = parents + sampler.relaxed(parents[::3], levels.baseline, FREE_CELL, "free-cell")
-        builder.label_monomers(conformers, templates)
+        parents, templates = builder.begin(packing)
         builder.first_round(templates)
         crystals, sources = parents, [(crystal, 1.0) for crystal in templates]
         for number, counts in enumerate(plan.rounds[1:]):
             so_far = replace(builder.training_set(), crystals=crystals)
-            model = fit_model(so_far, FitSettings(), provisional_folder).model
+            model = fit_model(so_far, FitSettings(bonded=guided), provisional_folder).model
             crystals = sampler.relaxed(parents, model, FREE_CELL, "model")
             sources = _mostly_stable(crystals, templates)
             builder.later_round(number, counts, model, crystals, sources)
@@ -91,15 +102,43 @@ def _mostly_stable(refined: list[Sample], templates: list[Sample]) -> list[tuple
 
 
 class _Builder:
+    """As in the paper: the baseline alone shapes the molecules and the first crystals."""
+
+    stretches = 1  # the number of times that stretched geometries are labelled
+
     def __init__(
-        self, smiles: str, levels: Levels, plan: Plan, sampler: Sampler, exchange: Exchange
+        self,
+        molecule: Molecule,
+        minima_of: Callable[[Potential], list[Calculation]],
+        levels: Levels,
+        plan: Plan,
+        sampler: Sampler,
+        exchange: Exchange,
     ) -> None:
-        self.exchange = exchange
-        self.smiles, self.levels, self.plan, self.sampler = smiles, levels, plan, sampler
+        self.molecule, self.minima_of, self.exchange = molecule, minima_of, exchange
+        self.levels, self.plan, self.sampler = levels, plan, sampler
         self.sizes = [size for size in plan.seconds_each if size > 1]
         self.parts: dict[str, list[Sample]] = {"monomers": [], "xmers": [], "crystals": []}
 
-    def label_monomers(self, conformers: Sequence[Atoms], templates: list[Sample]) -> None:
+    def begin(self, packing: PackingSettings) -> tuple[list[Sample], list[Sample]]:
+        """Labels monomers. Returns the parent crystals, and those to cut the first X-mers from."""
+        sampler, baseline = self.sampler, self.levels.baseline
+        only = Component(self.molecule, 1, self.minima_of(baseline))
+        parents = sampler.parent_crystals(self._trials(only, baseline, packing), baseline)
+        # The baseline's own minima are where it errs most, so the model has to see some.
+        templates = parents + sampler.relaxed(parents[::3], baseline, FREE_CELL, "free-cell")
+        self._label_monomers([conformer.atoms for conformer in only.conformers], templates)
+        return parents, templates
+
+    def _trials(
+        self, only: Component, potential: Potential, packing: PackingSettings
+    ) -> list[Atoms]:
+        sampler = self.sampler
+        return trial_crystals(
+            only, potential, sampler.settings, packing, sampler.seed, sampler.batch
+        )
+
+    def _label_monomers(self, conformers: Sequence[Atoms], templates: list[Sample]) -> None:
         sampler, train, test = self.sampler, self.plan.rounds[0][1], self.plan.test[1]
         pool = [
             Sample(f"conformer-{index}", conformer, 1, f"conformer-{index}", False)
@@ -136,25 +175,29 @@ class _Builder:
             candidates += self.sampler.xmers(training, size, wanted, "variance", number)
         targets = [c for c in crystals if not c.held_out] or [c for c, _ in training]
         inter = Correction.load(model.folder / "inter")
-        self._add("xmers", most_informative(candidates, counts, targets, inter, model.card.inter))
+        sigmas = model.card.inter.energy_sigma, model.card.inter.force_sigma
+        self._add("xmers", most_informative(candidates, counts, targets, inter, sigmas))
 
     def finish(self, crystals: list[Sample], sources: list[tuple[Sample, float]]) -> None:
         """Test X-mers are drawn at random, so that their errors are typical ones."""
         held_out = [source for source in sources if source[0].held_out]
         tests = [self.sampler.xmers(held_out, n, self.plan.test[n], "test") for n in self.sizes]
         self._add("xmers", [xmer for of_one_size in tests for xmer in of_one_size])
+        self._stretch(crystals, 0)
+        self._add("crystals", crystals)
+
+    def _stretch(self, crystals: list[Sample], series: int) -> None:
         for part, (size, count) in zip(
             ("monomers", "xmers"), self.plan.stretched.items(), strict=False
         ):
-            self._add(part, self.sampler.stretched(crystals, size, count))
-        self._add("crystals", crystals)
+            self._add(part, self.sampler.stretched(crystals, size, count // self.stretches, series))
 
     def training_set(self) -> TrainingSet:
         if self.exchange.awaited:
             raise LabelsAwaited
         levels = self.levels
         description = Description(
-            self.smiles,
+            self.molecule.smiles,
             Method.of(levels.baseline),
             Method.of(levels.intra_reference),
             Method.of(levels.inter_reference),
@@ -165,7 +208,7 @@ class _Builder:
         )
         return TrainingSet(description, **self.parts)
 
-    def _add(self, part: str, samples: list[Sample]) -> None:
+    def _add(self, part: str, samples: list[Sample]) -> list[Sample]:
         levels = self.levels
         wanted: dict[str, Potential | None] = {BASELINE: levels.baseline}
         if part != "monomers":
@@ -183,3 +226,47 @@ class _Builder:
             samples, suspect = screen(samples, self.sampler.graph)
             self.sampler.dropped += suspect
         self.parts[part] += samples
+        return samples
+
+
+class _GuidedBuilder(_Builder):
+    """Monomers come first, so that the crystals are packed from the reference's shapes."""
+
+    stretches = 2
+
+    def begin(self, packing: PackingSettings) -> tuple[list[Sample], list[Sample]]:
+        levels, sampler = self.levels, self.sampler
+        guide = self._tutor.teach(*(round(s * self.plan.rounds[0][1]) for s in GAS_PHASE_SHARES))
+        if (level := charge_level(levels.inter_reference)) and isinstance(levels.baseline, Dftb):
+            monomers = self.parts["monomers"]
+            self.parts["monomers"] = with_charges(monomers, levels.baseline, level, sampler.batch)
+        only = Component(self.molecule, 1, self.minima_of(guide))
+        parents = sampler.parent_crystals(self._trials(only, guide, packing), None)
+        self._stretch(parents, 1)
+        return parents, parents
+
+    def finish(self, crystals: list[Sample], sources: list[tuple[Sample, float]]) -> None:
+        monomers, train, test = (
+            self.sampler.crystal_monomers(crystals),
+            self.plan.rounds[0][1],
+            self.plan.test[1],
+        )
+        left = train - sum(round(share * train) for share in GAS_PHASE_SHARES)
+        self._tutor.learn_from([monomer for monomer in monomers if not monomer.held_out], left)
+        held_out = [monomer for monomer in monomers if monomer.held_out][: test - test // 3]
+        self._add("monomers", held_out + self._tutor.test_monomers(held_out, test - len(held_out)))
+        super().finish(crystals, sources)
+
+    @cached_property
+    def _tutor(self) -> Tutor:
+        def label(monomers: list[Sample]) -> list[Sample]:
+            labelled = self._add("monomers", monomers)
+            if self.exchange.awaited:
+                raise LabelsAwaited
+            return labelled
+
+        levels, sampler = self.levels, self.sampler
+        where = sampler.settings.temperature_k, sampler.seed, sampler.batch
+        return Tutor(
+            self.molecule, levels.baseline, levels.intra_reference, *where, self.minima_of, label
+        )

@@ -19,6 +19,9 @@ from ostwald_csp.labels.training_set import Dropped, Sample
 def interaction(atoms: Atoms, potential: Potential) -> Calculation:
     """The whole less each of its molecules, alone and at the same geometry."""
     partition = find_molecules(atoms)
+    potential.check(atoms)
+    if direct := potential.direct_interaction(atoms):
+        return Calculation(Status.OK, atoms, direct, 1 + len(partition.members))
     with potential.calculator() as calculator:
         whole, alone = evaluate(atoms, calculator), []
         for molecule in partition.molecules(atoms):

@@ -22,6 +22,8 @@ class LabelSettings:
     cpu_hours: float = 6.0
     # minima, of rigid crystals; or random, as in the paper and by default for the likes of water.
     sampling: str | None = None
+    # Whether monomers come first, and shape the crystals. By default, where the sampling is minima.
+    guided: bool | None = None
     trial_crystals: int = 300
     crystals: int = 100  # the most diverse of the trials, which are relaxed
     test_share: float = 0.25  # of these crystals

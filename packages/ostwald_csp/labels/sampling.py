@@ -35,15 +35,17 @@ class Sampler:
         self.graph, self.settings, self.seed, self.batch = graph, settings, seed, batch
         self.dropped: list[Dropped] = []
 
-    def parent_crystals(self, trials: Sequence[Atoms], baseline: Potential) -> list[Sample]:
-        """Select, relax at fixed cell, and select again to split training from test."""
+    def parent_crystals(self, trials: Sequence[Atoms], baseline: Potential | None) -> list[Sample]:
+        """Select, relax at fixed cell if given a baseline, and select again to hold some out."""
         selected = [
             Sample(
                 f"crystal-{i}", trials[i], len(trials[i]) // len(self.graph), f"crystal-{i}", False
             )
             for i in most_diverse(trials, self.settings.crystals)
         ]
-        relaxed = self.relaxed(selected, baseline, FIXED_CELL, "fixed-cell")
+        relaxed = (
+            self.relaxed(selected, baseline, FIXED_CELL, "fixed-cell") if baseline else selected
+        )
         require(len(relaxed) >= 2, "too few trial crystals relaxed: raise labels.crystals")
         count = int(np.clip(len(relaxed) * (1 - self.settings.test_share), 1, len(relaxed) - 1))
         training = set(most_diverse([crystal.atoms for crystal in relaxed], count))
@@ -101,14 +103,18 @@ class Sampler:
                 break
         return found
 
-    def stretched(self, crystals: Sequence[Sample], size: int, count: int) -> list[Sample]:
+    def stretched(
+        self, crystals: Sequence[Sample], size: int, count: int, series: int = 0
+    ) -> list[Sample]:
         """Up to `count` monomers or dimers of the training crystals, with stretched protons."""
         training = [crystal for crystal in crystals if not crystal.held_out]
         pool = self.crystal_monomers(training) * 2
         if size == 2:
-            pool = self.xmers([(crystal, 1.0) for crystal in training], 2, 40 * count, "protons")
+            pool = self.xmers(
+                [(crystal, 1.0) for crystal in training], 2, 40 * count, "protons", series
+            )
         found = []
-        for index, sample in enumerate(pool):
+        for index, sample in enumerate(pool, series * SERIES_LENGTH):
             rng = generator_for(self.seed, "stretches", size, index)
             atoms = with_stretched_protons(sample.atoms, size, rng)
             if atoms is not None and not geometry_problem(atoms, self.graph, size):
@@ -118,7 +124,7 @@ class Sampler:
     def crystal_monomers(self, crystals: Sequence[Sample]) -> list[Sample]:
         return [
             Sample(
-                f"{c.name}-monomer", _centred(split_molecules(c.atoms)[0]), 1, c.parent, c.held_out
+                f"{c.name}-monomer", centred(split_molecules(c.atoms)[0]), 1, c.parent, c.held_out
             )
             for c in crystals
         ]
@@ -146,7 +152,7 @@ class Sampler:
                 self.dropped.append(Dropped(parent, path.message))
                 continue
             samples += [
-                Sample(f"{parent}-{step}", _centred(atoms), 1, parent, index >= count - 2)
+                Sample(f"{parent}-{step}", centred(atoms), 1, parent, index >= count - 2)
                 for step, atoms in enumerate(path)
                 if not geometry_problem(atoms, self.graph, 1)
             ]
@@ -157,5 +163,5 @@ def diverse(samples: Sequence[Sample], count: int) -> list[Sample]:
     return [samples[index] for index in most_diverse([sample.atoms for sample in samples], count)]
 
 
-def _centred(molecule: Atoms) -> Atoms:
+def centred(molecule: Atoms) -> Atoms:
     return Atoms(molecule.numbers, (molecule.positions - molecule.positions.mean(axis=0)).round(6))

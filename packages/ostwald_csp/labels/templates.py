@@ -5,6 +5,7 @@ from ase import Atoms
 
 from ostwald_core.batch.batch import Batch
 from ostwald_core.potentials.base import Potential
+from ostwald_core.structures.molecule_input import Molecule
 from ostwald_csp.crystals.components import Component, suits_rigid_stage
 from ostwald_csp.crystals.funnel import Picker
 from ostwald_csp.crystals.packing import PackingSettings, random_crystals
@@ -13,6 +14,10 @@ from ostwald_csp.rigid.settings import RigidSettings
 from ostwald_csp.rigid.stage import recipe_for, rigid_landscape
 
 TRIALS_PER_CRYSTAL = 20
+
+
+def sampling_of(molecule: Molecule, settings: LabelSettings) -> str:
+    return settings.sampling or ("minima" if suits_rigid_stage([molecule]) else "random")
 
 
 def trial_crystals(
@@ -24,8 +29,7 @@ def trial_crystals(
     batch: Batch,
 ) -> list[Atoms]:
     count = settings.trial_crystals
-    default = "minima" if suits_rigid_stage([only]) else "random"
-    if (settings.sampling or default) == "random":
+    if sampling_of(only.molecule, settings) == "random":
         conformers = [conformer.atoms for conformer in only.conformers]
         packed = random_crystals(only.molecule, conformers, packing, count, seed, batch)
         return [crystal for crystal in packed if crystal is not None]

@@ -22,6 +22,12 @@ FILES = (MANIFEST, *(f"{part}.extxyz" for part in QUANTITY))
 
 
 @dataclass(frozen=True)
+class Charges:
+    reference: np.ndarray  # (k, 4): places and sizes of charges that give the reference's potential
+    baseline: np.ndarray  # of each atom
+
+
+@dataclass(frozen=True)
 class Sample:
     """Labels by level of theory: totals for a monomer, interactions for an X-mer or a crystal."""
 
@@ -31,6 +37,7 @@ class Sample:
     parent: str  # the crystal or trajectory it came from
     held_out: bool
     labels: dict[str, Evaluation] = field(default_factory=dict)
+    charges: Charges | None = None  # of some monomers
 
     def correction(self, level: str = REFERENCE) -> Evaluation:
         """What the model has to add to the baseline."""
@@ -95,6 +102,9 @@ def _to_frame(sample: Sample, quantity: str) -> Atoms:
     for level, label in sample.labels.items():
         frame.info[f"{level}_{quantity}energy"] = round(label.energy, 8)
         frame.arrays[f"{level}_{quantity}forces"] = label.forces
+    if sample.charges:
+        frame.info["reference_point_charges"] = sample.charges.reference.ravel()
+        frame.arrays["baseline_charges"] = sample.charges.baseline
     return frame
 
 
@@ -129,7 +139,11 @@ def _from_frame(frame: Atoms, quantity: str, needed: tuple[str, ...]) -> Sample:
     if info["split"] not in ("train", "test"):
         raise ValueError("split must be train or test")
     atoms = Atoms(frame.numbers, frame.positions, cell=frame.cell, pbc=frame.pbc)
-    held_out = info["split"] == "test"
-    return Sample(
-        str(info["name"]), atoms, int(info["molecules"]), str(info["parent"]), held_out, labels
-    )
+    held_out, charges = info["split"] == "test", None
+    if "reference_point_charges" in info:
+        points = np.asarray(info["reference_point_charges"], dtype=float).reshape(-1, 4)
+        charges = Charges(points, np.asarray(frame.arrays["baseline_charges"], dtype=float))
+        if not np.isfinite(points.sum() + charges.baseline.sum()):
+            raise ValueError("a charge is not a number")
+    name, parent = str(info["name"]), str(info["parent"])
+    return Sample(name, atoms, int(info["molecules"]), parent, held_out, labels, charges)

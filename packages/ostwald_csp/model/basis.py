@@ -1,7 +1,7 @@
 """The features of a correction: its kernels, scaled so that each weight has a unit prior."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -13,6 +13,8 @@ from scipy.linalg import block_diag, cholesky, solve_triangular
 from ostwald_core.errors import require
 from ostwald_core.structures.molecules import find_molecules, split_molecules
 from ostwald_csp.labels.diversity import farthest_points
+from ostwald_csp.model.bonded import Bonded
+from ostwald_csp.model.features import numbered
 from ostwald_csp.model.fragments import Fragmenter, Fragments
 from ostwald_csp.model.kernels import PairTerm, SoapTerm, Term, soap_vectors
 from ostwald_csp.model.settings import GapSettings, InterSettings, PairSettings, SoapSettings
@@ -30,28 +32,45 @@ class Basis:
     terms: list[Term]
     dimer_terms: list[Term]
     tail: np.ndarray  # (r, m); rows whose product with the weights has a unit prior
+    bonded: Bonded | None = None  # its features come last
 
     @classmethod
-    def intramolecular(cls, monomers: Sequence[Atoms], settings: GapSettings) -> "Basis":
+    def intramolecular(
+        cls, monomers: Sequence[Atoms], settings: GapSettings, bonded: Bonded | None = None
+    ) -> "Basis":
         terms = _soap_terms(monomers, settings.soap) + _pair_terms(monomers[0], settings.pairs)
-        return cls(terms, [], np.zeros((1, sum(len(term.points) for term in terms))))
+        return cls(terms, [], np.zeros((1, sum(len(term.points) for term in terms))), bonded)
 
     @classmethod
     def intermolecular(cls, structures: Sequence[Atoms], settings: InterSettings) -> "Basis":
         """Its sparse points cover the environments in these X-mers and crystals."""
         molecule = split_molecules(structures[0])[0]
         terms = _soap_terms(structures, settings.soap) + _pair_terms(molecule, settings.pairs)
-        dimers = [
-            Fragmenter(s, find_molecules(s)).dimers(settings.dimers.cutoff).atoms
-            for s in structures
-        ]
-        require(any(dimers), "no two molecules are within the dimers' cutoff of each other")
-        dimer_terms = _soap_terms(list(filter(len, dimers)), settings.dimers)
+        dimer_terms = _dimer_terms(structures, settings.dimers)
         return cls(terms, dimer_terms, _tail(terms + dimer_terms, molecule, settings.pairs.cutoff))
+
+    @classmethod
+    def around(cls, bonded: Bonded, xmers: Sequence[Atoms], dimers: SoapSettings) -> "Basis":
+        """Intermolecular, with SOAP only for what the bonded terms leave in dimers."""
+        terms = _dimer_terms(xmers, dimers) if dimers.sparse_points else []
+        return cls([], terms, np.zeros((1, sum(len(term.points) for term in terms))), bonded)
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """Features of one group share the size of their prior."""
+        terms = self.terms + self.dimer_terms
+        kernels: list[Hashable] = [type(term).__name__ for term in terms for _ in term.points]
+        return numbered([*kernels, *(self.bonded.groups.tolist() if self.bonded else [])])
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        return np.r_[np.zeros(self.tail.shape[1]), self.bonded.means if self.bonded else []]
 
     @cached_property
     def whitening(self) -> np.ndarray:
         """The matrix (m, m) that takes weights on the features to weights on the sparse points."""
+        if not self.tail.size:
+            return np.zeros((0, 0))
         grams = [
             term.gram() + JITTER * term.delta**2 * np.eye(len(term.points))
             for term in self.terms + self.dimer_terms
@@ -61,16 +80,24 @@ class Basis:
 
     def rows(self, atoms: Atoms, with_forces: bool = True) -> np.ndarray:
         """The features of the energy (1, m), and below them those of the forces (3n, m)."""
-        rows = np.hstack([term.rows(atoms, with_forces) for term in self.terms])
+        height = 1 + 3 * len(atoms) * with_forces
+        blocks = [np.zeros((height, 0)), *(term.rows(atoms, with_forces) for term in self.terms)]
         if self.dimer_terms:
             fragmenter = Fragmenter(atoms, find_molecules(atoms))
-            monomers = fragmenter.monomers(max(term.cutoff for term in self.terms))
-            rows -= _fragment_rows(self.terms, monomers, len(atoms), with_forces)
+            if self.terms:
+                monomers = fragmenter.monomers(max(term.cutoff for term in self.terms))
+                alone = _fragment_rows(self.terms, monomers, len(atoms), with_forces)
+                blocks = [np.hstack(blocks) - alone]
             dimers = fragmenter.dimers(self.dimer_terms[0].cutoff)
-            rows = np.hstack(
-                [rows, _fragment_rows(self.dimer_terms, dimers, len(atoms), with_forces)]
-            )
-        return np.asarray(rows @ self.whitening)
+            blocks.append(_fragment_rows(self.dimer_terms, dimers, len(atoms), with_forces))
+        rows = np.hstack(blocks) @ self.whitening
+        return np.hstack([rows, self.bonded.rows(atoms)[:height]] if self.bonded else [rows])
+
+
+def _dimer_terms(structures: Sequence[Atoms], settings: SoapSettings) -> list[Term]:
+    dimers = [Fragmenter(s, find_molecules(s)).dimers(settings.cutoff).atoms for s in structures]
+    require(any(dimers), "no two molecules are within the dimers' cutoff of each other")
+    return _soap_terms(list(filter(len, dimers)), settings)
 
 
 def _fragment_rows(

@@ -1,26 +1,25 @@
-"""A model's corrections, evaluated by QUIP."""
+"""A model's corrections, with their GAPs evaluated by QUIP."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import networkx as nx
 from ase import Atoms
 from ase.stress import full_3x3_to_voigt_6_stress
 
 from ostwald_core.calculation import Evaluation
-from ostwald_core.errors import UnsupportedError
 from ostwald_core.potentials.base import Potential, PotentialCalculator
-from ostwald_core.structures.bonds import Bond, bond_set, find_bonds
-from ostwald_core.structures.molecules import Partition, find_molecules, is_made_of
 from ostwald_core.structures.symmetry import Symmetry
+from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.fragments import Fragmenter, Fragments
 from ostwald_csp.model.gap import LABEL
 from ostwald_csp.model.kernels import quip_form
 from ostwald_csp.model.settings import FitSettings
+from ostwald_csp.model.template import Matcher, Template
 
 
 class Gaps(NamedTuple):
-    """QUIP's potentials, named as their files are."""
+    """QUIP's potentials, named as their files are. One without terms is None."""
 
     intra: Any
     inter: Any
@@ -31,37 +30,50 @@ class Gaps(NamedTuple):
         from quippy.potential import Potential as Quip
 
         texts = ((folder / f"{name}.xml").read_text() for name in cls._fields)
-        return cls(*(Quip(f"IP GAP label={LABEL}", param_str=text) for text in texts))
+        return cls(
+            *(Quip(f"IP GAP label={LABEL}", param_str=t) if "sparseX" in t else None for t in texts)
+        )
 
 
 class CorrectionCalculator(PotentialCalculator):
-    """Σ intra(i) + [inter(all) - Σ inter(i)] + Σ [dimers(i, j) - dimers(i) - dimers(j)]."""
+    """Σ intra(i) + [inter(all) - Σ inter(i)] + Σ [dimers(i, j) - dimers(i) - dimers(j)], and the
+    bonded terms.
+    """
 
     def __init__(
-        self, model: Potential, gaps: Gaps, settings: FitSettings, graph: nx.Graph
+        self,
+        model: Potential,
+        gaps: Gaps,
+        corrections: Sequence[Correction],
+        settings: FitSettings,
+        template: Template,
     ) -> None:
         super().__init__(model)
-        self._gaps, self._graph = gaps, graph
+        self._gaps, self._corrections, self._matcher = gaps, corrections, Matcher(template)
         self._dimer_reach = settings.inter.dimers.cutoff
         self._reach = max(settings.intra.reach, settings.inter.reach, self._dimer_reach)
-        self._partition: Partition | None = None
-        self._bonds: frozenset[Bond] | None = None
 
     def evaluate(self, atoms: Atoms) -> Evaluation:
         gaps, periodic = self._gaps, atoms.pbc.all()
         symmetry = Symmetry.of(atoms) if periodic else None
-        fragmenter = Fragmenter(atoms, self._molecules_of(atoms), symmetry)
+        match = self._matcher.follow(atoms)
+        fragmenter = Fragmenter(atoms, match.partition, symmetry)
         monomers = fragmenter.monomers(self._reach)
-        total = self._on(gaps.intra, monomers, atoms) - self._on(gaps.inter, monomers, atoms)
-        dimers = fragmenter.dimers(self._dimer_reach)
-        if len(dimers.atoms):
+        total = self._on(gaps.intra, monomers, atoms)
+        if gaps.inter:
+            total -= self._on(gaps.inter, monomers, atoms)
+        if gaps.inter_dimers and len((dimers := fragmenter.dimers(self._dimer_reach)).atoms):
             total += self._on(gaps.inter_dimers, dimers, atoms)
-        whole = self._run(gaps.inter, atoms, "stress")
-        total += Evaluation(whole["energy"], whole["forces"], whole["stress"])
+        if gaps.inter:
+            whole = self._run(gaps.inter, atoms, "stress")
+            total += Evaluation(whole["energy"], whole["forces"], whole["stress"])
+        for correction in self._corrections:
+            if bonded := correction.basis.bonded:
+                total += bonded.evaluate(atoms, match, correction.bonded_weights)
         return symmetry.project(total) if symmetry else total
 
     def close(self) -> None:
-        self._partition = self._bonds = None
+        self._matcher.forget()
 
     def _on(self, gap: Any, fragments: Fragments, atoms: Atoms) -> Evaluation:
         results, stress = self._run(gap, fragments.atoms, "energies"), None
@@ -76,12 +88,3 @@ class CorrectionCalculator(PotentialCalculator):
         gap.reset()
         gap.calculate(quip_form(atoms, self._reach), ["energy", "forces", extra])
         return dict(gap.results)
-
-    def _molecules_of(self, atoms: Atoms) -> Partition:
-        """Keeps the last sound partition through a step that stretches a bond too far."""
-        bonds = bond_set(find_bonds(atoms))
-        if bonds != self._bonds and is_made_of(atoms, self._graph):
-            self._partition, self._bonds = find_molecules(atoms), bonds
-        if self._partition is None:
-            raise UnsupportedError("the structure is not made of the model's molecule")
-        return self._partition

@@ -6,7 +6,7 @@ from ostwald_core.potentials.records import Method
 from ostwald_csp.labels.training_set import Dropped
 from ostwald_csp.model.settings import FitSettings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 had no bonded terms, and reads as it is
 MANIFEST = "model.json"
 WEIGHT_FILES = ("intra.xml", "intra.npz", "inter.xml", "inter_dimers.xml", "inter.npz")
 

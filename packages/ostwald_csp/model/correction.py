@@ -9,6 +9,7 @@ from ase import Atoms
 
 from ostwald_core.calculation import Evaluation
 from ostwald_csp.model.basis import Basis
+from ostwald_csp.model.bonded import Bonded
 from ostwald_csp.model.gap import gap_xml
 from ostwald_csp.model.kernels import PairTerm, SoapTerm, Term
 
@@ -30,26 +31,32 @@ class Correction:
         """The standard deviation of the energy, in eV, under the Gaussian process."""
         return float(np.linalg.norm(self.basis.rows(atoms, with_forces=False) @ self.spread))
 
+    @property
+    def bonded_weights(self) -> np.ndarray:
+        return self.weights[self.basis.tail.shape[1] :]
+
     def save(self, stem: Path) -> None:
-        """The XML files are for QUIP. The NPZ file is for the variance, which QUIP cannot give."""
-        basis, on_points = self.basis, self.basis.whitening @ self.weights
+        """The XML files are for QUIP. The NPZ file has the variance and the bonded terms too."""
+        basis = self.basis
+        on_points = basis.whitening @ self.weights[: basis.tail.shape[1]]
         count = sum(len(term.points) for term in basis.terms)
         xml = gap_xml(basis.terms, on_points[:count], self.energy_per_atom)
         stem.with_suffix(".xml").write_text(xml, encoding="ascii")
-        if basis.dimer_terms:
+        if stem.name == "inter":
             xml = gap_xml(basis.dimer_terms, on_points[count:], 0.0)
             stem.with_name(f"{stem.name}_dimers.xml").write_text(xml, encoding="ascii")
         terms = [asdict(term) for term in basis.terms + basis.dimer_terms]
-        points = {f"points_{index}": term.pop("points") for index, term in enumerate(terms)}
+        arrays = {f"points_{index}": term.pop("points") for index, term in enumerate(terms)}
+        arrays |= basis.bonded.arrays() if basis.bonded else {}
         np.savez_compressed(
             stem.with_suffix(".npz"),
             terms=json.dumps(terms),
             first_dimer_term=len(basis.terms),
             tail=basis.tail,
             weights=self.weights,
-            spread=self.spread,
+            spread=self.spread.astype(np.float32) if basis.bonded else self.spread,
             energy_per_atom=self.energy_per_atom,
-            **points,
+            **arrays,
         )
 
     @classmethod
@@ -60,5 +67,5 @@ class Correction:
                 for n, fields in enumerate(json.loads(str(saved["terms"])))
             ]
             split = int(saved["first_dimer_term"])
-            basis = Basis(terms[:split], terms[split:], saved["tail"])
+            basis = Basis(terms[:split], terms[split:], saved["tail"], Bonded.from_arrays(saved))
             return cls(basis, saved["weights"], saved["spread"], float(saved["energy_per_atom"]))

@@ -24,6 +24,7 @@ from ostwald_csp.manifest import read_manifest
 from ostwald_csp.model.calculator import CorrectionCalculator, Gaps
 from ostwald_csp.model.card import FORMAT_VERSION, MANIFEST, WEIGHT_FILES, ModelCard
 from ostwald_csp.model.correction import Correction
+from ostwald_csp.model.template import Template
 
 
 def weight_hashes(folder: Path) -> dict[str, str]:
@@ -87,8 +88,8 @@ class DeltaModel(Potential):
 
     def correction_calculator(self) -> PotentialCalculator:
         """The two corrections without the baseline."""
-        gaps = _gaps(self.folder, self._digest)
-        return CorrectionCalculator(self, gaps, self.card.settings, self.graph)
+        parts = _gaps(self.folder, self._digest), _corrections(self.folder, self._digest)
+        return CorrectionCalculator(self, *parts, self.card.settings, Template.of(self.graph))
 
     def assess(self, atoms: Atoms) -> "Assessment":
         """How far the model can be trusted on a structure that passes `check`."""

@@ -16,11 +16,16 @@ from ostwald_csp.labels.screening import screen
 from ostwald_csp.labels.training_set import BASELINE, REFERENCE, REHEARSAL, Sample, TrainingSet
 from ostwald_csp.manifest import write_manifest
 from ostwald_csp.model.basis import Basis
+from ostwald_csp.model.bonded import Bonded
 from ostwald_csp.model.card import MANIFEST, Domain, Fitted, ModelCard
+from ostwald_csp.model.contacts import ContactTerm
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.delta import DeltaModel, weight_hashes
+from ostwald_csp.model.electrostatics import ElectrostaticTerm
 from ostwald_csp.model.regression import Regression, Solution
 from ostwald_csp.model.settings import FitSettings, GapSettings
+from ostwald_csp.model.template import Template
+from ostwald_csp.model.valence import ValenceTerm
 from ostwald_csp.model.validation import (
     Prediction,
     crystal_error,
@@ -65,15 +70,26 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
             f"only {len(samples)} sound training {what} are left, and a fit needs {FEWEST_SAMPLES}",
         )
 
-    basis = Basis.intramolecular([sample.atoms for sample in train_monomers], settings.intra)
+    template, shapes = Template.of(graph), [sample.atoms for sample in train_monomers]
+    is_bonded = settings.bonded and (template.numbers > 1).sum() > 1
+    valence = Bonded(template, [ValenceTerm.about(template, shapes)]) if is_bonded else None
+    basis = Basis.intramolecular(shapes, settings.intra, valence)
     offset = float(np.median([sample.correction().energy for sample in train_monomers]))
     within = Regression(basis, train_monomers).solve(REFERENCE, settings.intra, offset)
     intra = Correction(basis, within.weights, within.spread, offset / len(graph))
 
     # Crystals lend their environments as sparse points, so that the variance can see them.
     structures = [sample.atoms for sample in train_xmers + train_crystals]
-    basis = Basis.intermolecular(structures, settings.inter)
-    regression = Regression(basis, train_xmers)
+    if is_bonded and any(sample.charges for sample in train_monomers):
+        terms = (
+            ContactTerm.about(template, shapes),
+            ElectrostaticTerm.about(template, train_monomers),
+        )
+        basis = Basis.around(Bonded(template, list(terms)), structures, settings.inter.residual)
+        regression = Regression(basis, train_xmers, settings.inter.internal_share)
+    else:
+        basis = Basis.intermolecular(structures, settings.inter)
+        regression = Regression(basis, train_xmers)
     between = regression.solve(REFERENCE, settings.inter)
     inter = Correction(basis, between.weights, between.spread)
 

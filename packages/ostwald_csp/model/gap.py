@@ -24,8 +24,7 @@ def gap_xml(terms: list[Term], weights: np.ndarray, energy_per_atom: float) -> s
     sparse = SubElement(
         parameters, "gpSparse", label=label, n_coordinate=str(len(terms)), fitted="T"
     )
-    ends = np.cumsum([len(term.points) for term in terms])
-    alphas = np.split(weights, ends[:-1])
+    alphas = np.split(weights, np.cumsum([len(term.points) for term in terms], dtype=int))[:-1]
     for number, (term, alpha) in enumerate(zip(terms, alphas, strict=True), start=1):
         sparse.append(_coordinates(term, alpha, f"{label}{number}"))
     indent(root)

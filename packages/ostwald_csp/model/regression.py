@@ -6,14 +6,19 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky, solve_triangular
+from ase import Atoms
+from scipy.linalg import cho_solve, cholesky, orth, solve_triangular
 
-from ostwald_csp.labels.training_set import Dropped, Sample
+from ostwald_core.structures.molecules import find_molecules
+from ostwald_csp.labels.training_set import REFERENCE, Dropped, Sample
 from ostwald_csp.model.basis import Basis
+from ostwald_csp.model.evidence import Priors, most_likely
 from ostwald_csp.model.settings import GapSettings
 
 FOLDS = 5
-SIGMA_FACTORS = (0.25, 1.0, 4.0)
+# For energies and for forces. The evidence trusts forces too much, as their errors go together.
+SIGMA_FACTORS = list(product((0.25, 1.0, 4.0), repeat=2))
+TUNED_FACTORS = [(1.0, 1.0), (1.0, 2.0), (1.0, 4.0)]
 # An energy is an outlier beyond both of these.
 OUTLIER_EV = 0.03
 OUTLIER_TIMES_TYPICAL = 25.0
@@ -34,11 +39,16 @@ class Solution:
 class Regression:
     """Features are computed once, and serve every level of theory that the samples have."""
 
-    def __init__(self, basis: Basis, samples: Sequence[Sample]) -> None:
-        self.samples = samples
+    def __init__(
+        self, basis: Basis, samples: Sequence[Sample], internal_share: float = 1.0
+    ) -> None:
+        """Forces that would only bend a molecule count with `internal_share` of their size."""
+        self.samples, self._basis, self._internal_share = samples, basis, internal_share
         rows = [basis.rows(sample.atoms) for sample in samples]
         self._energy_rows = np.array([block[0] for block in rows])
-        self._force_rows = [block[1:] for block in rows]
+        self._force_rows = [
+            self._damped(block[1:], s) for block, s in zip(rows, samples, strict=True)
+        ]
         self._sizes = np.array([sample.molecules for sample in samples])
         # By parent, since X-mers of one crystal are near copies of each other.
         parents = sorted({s.parent for s in samples}, key=lambda name: zlib.crc32(name.encode()))
@@ -47,15 +57,30 @@ class Regression:
     def solve(self, level: str, settings: GapSettings, offset: float = 0.0) -> Solution:
         """Fit the corrections to `level`, less a constant, with cross-validated noise levels."""
         corrections = [sample.correction(level) for sample in self.samples]
-        energies = np.array([correction.energy - offset for correction in corrections])
-        forces = [correction.forces.ravel() for correction in corrections]
+        means = self._basis.means * (level == REFERENCE)
+        energies = np.array([c.energy - offset for c in corrections]) - self._energy_rows @ means
+        forces = [
+            self._damped(correction.forces.ravel(), sample) - rows @ means
+            for correction, sample, rows in zip(
+                corrections, self.samples, self._force_rows, strict=True
+            )
+        ]
+        priors = Priors(np.ones(len(means)), (settings.energy_sigma, settings.force_sigma))
+        if self._basis.bonded:
+            normal = self._normal(
+                np.ones(len(energies), dtype=bool), energies, forces, priors.scales
+            )
+            counts = np.array([len(energies), sum(map(len, forces))])
+            priors = most_likely(normal, counts, self._basis.groups, priors.sigmas)
+        energy_rows = self._energy_rows * priors.scales
         used, outliers = np.ones(len(energies), dtype=bool), []
         while True:
             folds = [
-                self._normal(used & (self._folds == k), energies, forces) for k in range(FOLDS)
+                self._normal(used & (self._folds == k), energies, forces, priors.scales)
+                for k in range(FOLDS)
             ]
             total = sum(folds[1:], folds[0])
-            worst = self._outlier(total, used, energies, settings)
+            worst = self._outlier(total, used, energies, priors)
             if worst is None:
                 break
             used[worst[0]] = False
@@ -63,12 +88,12 @@ class Regression:
             outliers.append(Dropped(self.samples[worst[0]].name, reason))
 
         trials = {}
-        for for_energy, for_force in product(SIGMA_FACTORS, repeat=2):
-            sigmas = for_energy * settings.energy_sigma, for_force * settings.force_sigma
+        for for_energy, for_force in TUNED_FACTORS if self._basis.bonded else SIGMA_FACTORS:
+            sigmas = for_energy * priors.sigmas[0], for_force * priors.sigmas[1]
             errors = -energies
             for k, fold in enumerate(folds):
                 weights, _ = _solve(total - fold, *sigmas)
-                errors[self._folds == k] += self._energy_rows[self._folds == k] @ weights
+                errors[self._folds == k] += energy_rows[self._folds == k] @ weights
             trials[sigmas] = errors
         # Whole errors, not errors per molecule, so that the large X-mers have the most say.
         sigmas = min(trials, key=lambda trial: float(np.abs(trials[trial][used]).mean()))
@@ -77,34 +102,53 @@ class Regression:
             self.samples[i].name: float(trials[sigmas][i] / self._sizes[i])
             for i in np.flatnonzero(used).tolist()
         }
-        return Solution(weights, _inverse_transpose(factor), *sigmas, validation, outliers)
+        spread = priors.scales[:, None] * _inverse_transpose(factor)
+        return Solution(means + priors.scales * weights, spread, *sigmas, validation, outliers)
+
+    def _damped(self, forces: np.ndarray, sample: Sample) -> np.ndarray:
+        if self._internal_share == 1:
+            return forces
+        rigid = _rigid_motions(sample.atoms)
+        return np.asarray(
+            self._internal_share * forces + (1 - self._internal_share) * rigid @ (rigid.T @ forces)
+        )
 
     def _normal(
-        self, chosen: np.ndarray, energies: np.ndarray, forces: list[np.ndarray]
+        self, chosen: np.ndarray, energies: np.ndarray, forces: list[np.ndarray], scales: np.ndarray
     ) -> np.ndarray:
         """[A y]ᵀ[A y] for the energies and for the forces: (2, m + 1, m + 1)."""
         scale = np.sqrt(self._sizes[chosen, None])
         of_energies = np.c_[self._energy_rows[chosen], energies[chosen]] / scale
         blocks = [np.c_[self._force_rows[i], forces[i]] for i in np.flatnonzero(chosen)]
         of_forces = np.vstack([of_energies[:0], *blocks])
-        return np.array([of_energies.T @ of_energies, of_forces.T @ of_forces])
+        sizes = np.r_[scales, 1]
+        return np.array([part.T @ part for part in (of_energies * sizes, of_forces * sizes)])
 
     def _outlier(
-        self, normal: np.ndarray, used: np.ndarray, energies: np.ndarray, settings: GapSettings
+        self, normal: np.ndarray, used: np.ndarray, energies: np.ndarray, priors: Priors
     ) -> tuple[int, float] | None:
         """The index and leave-one-out error of the least credible energy, if it is an outlier."""
-        weights, factor = _solve(normal, settings.energy_sigma, settings.force_sigma)
-        noise = settings.energy_sigma * np.sqrt(self._sizes)
-        leverage = (solve_triangular(factor, self._energy_rows.T, lower=True) ** 2).sum(
-            axis=0
-        ) / noise**2
+        weights, factor = _solve(normal, *priors.sigmas)
+        rows, noise = self._energy_rows * priors.scales, priors.sigmas[0] * np.sqrt(self._sizes)
+        leverage = (solve_triangular(factor, rows.T, lower=True) ** 2).sum(axis=0) / noise**2
         freedom = np.clip(1 - leverage, 1e-9, None)
-        residuals = np.abs(self._energy_rows @ weights - energies) * used
+        residuals = np.abs(rows @ weights - energies) * used
         scores = residuals / (noise * np.sqrt(freedom))
         worst = int(scores.argmax())
         error = float(residuals[worst] / freedom[worst])
         suspect = scores[worst] > OUTLIER_TIMES_TYPICAL * max(np.median(scores[used]), 0.5)
         return (worst, error) if suspect and error > OUTLIER_EV else None
+
+
+def _rigid_motions(atoms: Atoms) -> np.ndarray:
+    """Orthonormal columns (3n, 6 for each molecule) that shift or turn one molecule."""
+    motions = []
+    for member in find_molecules(atoms).members:
+        own = np.zeros((6, len(atoms), 3))
+        own[:3, member] = np.eye(3)[:, None]
+        own[3:, member] = np.cross(np.eye(3)[:, None], atoms.positions[member])
+        motions.append(own.reshape(6, -1))
+    return np.asarray(orth(np.vstack(motions).T))
 
 
 def _solve(

@@ -23,7 +23,7 @@ class SoapSettings:
         require(1.5 <= self.cutoff <= MAX_CUTOFF, f"cutoff must be from 1.5 to {MAX_CUTOFF:g} Å")
         require(0 < self.fade <= self.cutoff, "fade must be positive and within the cutoff")
         require(1 <= self.n_max <= 12 and 0 <= self.l_max <= 12, "n_max and l_max go up to 12")
-        require(1 <= self.sparse_points <= 5000, "sparse_points must be from 1 to 5000")
+        require(0 <= self.sparse_points <= 5000, "sparse_points must be from 0 to 5000")
         require(
             min(self.atom_sigma, self.zeta, self.delta) > 0,
             "atom_sigma, zeta and delta must be positive",
@@ -86,12 +86,20 @@ class InterSettings(GapSettings):
             cutoff=5.5, fade=3.0, atom_sigma=0.6, zeta=3, delta=2.0, sparse_points=500
         )
     )
+    # With bonded terms, these take the place of the three above.
+    residual: SoapSettings = field(
+        default_factory=lambda: SoapSettings(
+            cutoff=4.5, fade=2.0, n_max=4, l_max=3, atom_sigma=0.5, delta=0.05, sparse_points=0
+        )
+    )
+    internal_share: float = 0.2  # the weight of forces that would only bend a molecule
 
 
 @dataclass(frozen=True)
 class FitSettings:
     intra: IntraSettings = field(default_factory=IntraSettings)
     inter: InterSettings = field(default_factory=InterSettings)
+    bonded: bool = True  # the terms that know the bonds, for a molecule of several heavy atoms
     train_share: float = 1.0  # of the training monomers and X-mers, for learning curves
 
     def __post_init__(self) -> None:

@@ -58,7 +58,8 @@ def errors_of(group: str, predictions: Sequence[Prediction]) -> Errors:
 
 
 def error_table(monomers: Sequence[Prediction], xmers: Sequence[Prediction]) -> list[Errors]:
-    groups = {"monomers": monomers, "X-mers": xmers}
+    in_crystals = [p for p in monomers if p.sample.parent.startswith("crystal")]
+    groups = {"monomers": monomers, "monomers of crystals": in_crystals, "X-mers": xmers}
     for size in sorted({p.sample.molecules for p in xmers if p.sample.molecules < LARGE_XMER}):
         groups[f"X-mers of {size}"] = [p for p in xmers if p.sample.molecules == size]
     groups[f"X-mers of {LARGE_XMER} or more"] = [

@@ -12,11 +12,14 @@ from ase import Atoms
 from rdkit import Chem
 from scipy.optimize import approx_fprime
 
+from ostwald_core.batch.batch import Batch
+from ostwald_core.batch.isolation import Failure
 from ostwald_core.batch.worker import checkpoint
 from ostwald_core.calculation import Calculation
 from ostwald_core.potentials.base import Potential
 from ostwald_core.relaxation.relax import relax
 from ostwald_core.relaxation.settings import Relaxer
+from ostwald_core.structures.molecule_input import Molecule
 from ostwald_core.structures.superposing import fitted_rmsd
 
 STEP_DEGREES, MOST_STEPS = 14.0, 4
@@ -32,6 +35,32 @@ Torsion = tuple[int, int, int, int]
 class Scan:
     shapes: list[Calculation]
     gradient_calls: int
+
+
+def shapes_of(
+    molecule: Molecule,
+    conformers: Sequence[Calculation],
+    potential: Potential,
+    window: float,
+    may_mirror: bool,
+    batch: Batch,
+) -> list[list[Calculation]]:
+    """For each conformer, itself and then its distinct bent shapes."""
+    turns = [
+        (index, torsion)
+        for index, conformer in enumerate(conformers if window else [])
+        for torsion in soft_torsions(molecule.drawing, conformer.atoms)
+    ]
+    items = [(conformers[i].atoms, conformers[i].energy, t, potential, window) for i, t in turns]
+    bent: list[list[Calculation]] = [[] for _ in conformers]
+    for (index, _), scan in zip(turns, batch.map(bent_shapes, items, "bending"), strict=True):
+        if not isinstance(scan, Failure):
+            bent[index] += scan.shapes
+    known = [conformer.atoms for conformer in conformers]
+    return [
+        [conformer, *distinct_shapes(shapes, known, may_mirror)]
+        for conformer, shapes in zip(conformers, bent, strict=True)
+    ]
 
 
 def soft_torsions(drawing: Chem.Mol, conformer: Atoms) -> list[Torsion]:

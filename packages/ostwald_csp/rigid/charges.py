@@ -19,18 +19,22 @@ def site_charges(molecule: Atoms, level: Dft) -> list[float]:
     """On the atoms, and then on their lone pairs."""
     if len(molecule) == 1:
         return [float(charge_of(molecule))]
-    points = _surface_points(molecule)
+    points = surface_points(molecule)
     potential = level.electrostatic_potential(molecule, points)
     sites = with_lone_pairs(molecule).positions
-    design, count = Bohr / cdist(points, sites), len(sites)
+    return list(charge_fit(Bohr / cdist(points, sites), potential, charge_of(molecule)).tolist())
+
+
+def charge_fit(design: np.ndarray, potential: np.ndarray, total: float = 0.0) -> np.ndarray:
+    """`design` (points, sites) is the potential of a unit charge on each site."""
+    points, count = design.shape
     system = np.ones((count + 1, count + 1))
-    system[:-1, :-1] = design.T @ design / len(points) + RESTRAINT * np.eye(count)
+    system[:-1, :-1] = design.T @ design / points + RESTRAINT * np.eye(count)
     system[-1, -1] = 0
-    wanted = np.r_[design.T @ potential / len(points), charge_of(molecule)]
-    return list(np.linalg.solve(system, wanted)[:-1].tolist())
+    return np.linalg.solve(system, np.r_[design.T @ potential / points, total])[:-1]
 
 
-def _surface_points(molecule: Atoms) -> np.ndarray:
+def surface_points(molecule: Atoms) -> np.ndarray:
     steps = np.arange(POINTS_PER_SPHERE)
     heights, turns = 1 - (2 * steps + 1) / POINTS_PER_SPHERE, GOLDEN_ANGLE * steps
     rings = np.sqrt(1 - heights**2)

@@ -15,7 +15,7 @@ from ostwald_core.structures.matching import group_by_energy
 from ostwald_core.structures.molecule_input import Molecule
 from ostwald_csp.crystals.components import Component
 from ostwald_csp.crystals.packing import PackingSettings
-from ostwald_csp.rigid.bending import bent_shapes, distinct_shapes, soft_torsions
+from ostwald_csp.rigid.bending import shapes_of
 from ostwald_csp.rigid.bodies import Body
 from ostwald_csp.rigid.charges import site_charges
 from ostwald_csp.rigid.layouts import suitable_layouts
@@ -88,28 +88,12 @@ def _bodies(
     """A bent shape keeps its conformer's charges."""
     conformers, level = part.conformers[: settings.conformers], _charge_level(part.molecule)
     fitted = batch.map(site_charges, [(c.atoms, level) for c in conformers], "charges")
-    turns = [
-        (index, torsion)
-        for index, conformer in enumerate(conformers if settings.bending else [])
-        for torsion in soft_torsions(part.molecule.drawing, conformer.atoms)
-    ]
-    items = [
-        (conformers[i].atoms, conformers[i].energy, torsion, potential, settings.bending)
-        for i, torsion in turns
-    ]
-    scans = batch.map(bent_shapes, items, "bending")
+    shapes = shapes_of(part.molecule, conformers, potential, settings.bending, may_mirror, batch)
     bodies = []
     for index, (conformer, charges) in enumerate(zip(conformers, fitted, strict=True)):
         if isinstance(charges, Failure):
             raise EngineError(f"no charges for {part.molecule.smiles}: {charges.message}")
-        shapes = [
-            shape
-            for (origin, _), scan in zip(turns, scans, strict=True)
-            if origin == index and not isinstance(scan, Failure)
-            for shape in scan.shapes
-        ]
-        known = [other.atoms for other in conformers]
-        for shape in (conformer, *distinct_shapes(shapes, known, may_mirror)):
+        for shape in shapes[index]:
             energies = shape.energy - conformers[0].energy, shape.energy - conformer.energy
             bodies.append(Body.of(shape.atoms, charges, species, index, *energies))
     return bodies

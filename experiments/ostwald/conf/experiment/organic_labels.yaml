@@ -4,19 +4,24 @@
 defaults:
   - override /intra_reference: pyscf
 
-reference: {dispersion: mbd, basis: "6-31+g(d,p)", bsse: none}
-intra_reference: {dispersion: mbd, basis: def2-tzvp, bsse: none}
+reference:
+  dispersion: mbd
+  basis: def2-svp
+  heteroatom_basis: def2-svpd
+  bsse: counterpoise
+  radial_points: 35
+  angular_points: 110
+intra_reference: {dispersion: mbd, basis: def2-tzvp, bsse: none, angular_points: 302}
 labels:
-  crystals: 48
+  crystals: 40
   trial_crystals: 200
-  test_share: 0.2
-  temperature_k: 500
+  temperature_k: 400
   xmer_sizes: [2, 3]
-  rounds: [[40, 0], [70, 12]]
-  test_xmers: [12, 4]
-  train_monomers: 80
-  test_monomers: 16
-  stretched_monomers: 32
-  stretched_dimers: 14
+  rounds: [[50, 4], [50, 6]]
+  test_xmers: [14, 3]
+  train_monomers: 90
+  test_monomers: 15
+  stretched_monomers: 20
+  stretched_dimers: 20
 packing:
   max_molecules: 4

@@ -1,0 +1,38 @@
+"""What the terms have in common that know a molecule's bonds, and that QUIP does not evaluate."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+
+class Features(NamedTuple):
+    """Each feature's energy (m,), its gradient (molecules, n, 3, m) and its virial (3, 3, m)."""
+
+    energies: np.ndarray
+    gradients: np.ndarray
+    virials: np.ndarray  # the derivative by strain
+
+
+class BondedTerm(Protocol):
+    @property
+    def groups(self) -> np.ndarray:
+        """Features of one group share a prior, whose size the fit chooses."""
+
+    @property
+    def means(self) -> np.ndarray:
+        """The weights that are expected before any label."""
+
+    def features(self, positions: np.ndarray, cell: np.ndarray | None) -> Features:
+        """`positions` (molecules, n, 3) are of whole molecules, in the template's order."""
+
+
+def virials_within(positions: np.ndarray, gradients: np.ndarray) -> np.ndarray:
+    """Of gradients that neither move nor turn any molecule."""
+    return np.tensordot(positions, gradients, ((0, 1), (0, 1)))
+
+
+def numbered(keys: Iterable[Hashable]) -> np.ndarray:
+    """Equal keys get equal numbers, from 0 on."""
+    seen: dict[Hashable, int] = {}
+    return np.array([seen.setdefault(key, len(seen)) for key in keys], dtype=int)
