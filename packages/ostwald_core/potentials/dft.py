@@ -170,8 +170,7 @@ class Dft(DispersionCorrected):
 
     def _rough_density(self, molecule: Any) -> np.ndarray:
         if self.suits_solver(molecule):
-            rough = Solver(molecule, self.functional, None, self.max_cycles, solver.DIFFERENCE)
-            return np.asarray(rough.converged_field(molecule).make_rdm1())
+            return self.solver_for(molecule, solver.DIFFERENCE).rough_density(molecule)
         field = _kohn_sham(self, molecule)
         field.grids.atom_grid, field.conv_tol, field.conv_tol_grad = ROUGH_GRID, 1e-5, 2e-3
         field.kernel()

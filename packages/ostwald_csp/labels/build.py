@@ -104,7 +104,7 @@ def _mostly_stable(refined: list[Sample], templates: list[Sample]) -> list[tuple
 class _Builder:
     """As in the paper: the baseline alone shapes the molecules and the first crystals."""
 
-    stretches = 1  # the number of times that stretched geometries are labelled
+    stretches: tuple[int, ...] = (0,)  # the series in which stretched geometries are labelled
 
     def __init__(
         self,
@@ -183,14 +183,16 @@ class _Builder:
         held_out = [source for source in sources if source[0].held_out]
         tests = [self.sampler.xmers(held_out, n, self.plan.test[n], "test") for n in self.sizes]
         self._add("xmers", [xmer for of_one_size in tests for xmer in of_one_size])
-        self._stretch(crystals, 0)
+        self._stretch(crystals, self.stretches[-1])
         self._add("crystals", crystals)
 
     def _stretch(self, crystals: list[Sample], series: int) -> None:
         for part, (size, count) in zip(
             ("monomers", "xmers"), self.plan.stretched.items(), strict=False
         ):
-            self._add(part, self.sampler.stretched(crystals, size, count // self.stretches, series))
+            self._add(
+                part, self.sampler.stretched(crystals, size, count // len(self.stretches), series)
+            )
 
     def training_set(self) -> TrainingSet:
         if self.exchange.awaited:
@@ -232,7 +234,7 @@ class _Builder:
 class _GuidedBuilder(_Builder):
     """Monomers come first, so that the crystals are packed from the reference's shapes."""
 
-    stretches = 2
+    stretches = (1, 2)
 
     def begin(self, packing: PackingSettings) -> tuple[list[Sample], list[Sample]]:
         levels, sampler = self.levels, self.sampler
@@ -242,7 +244,7 @@ class _GuidedBuilder(_Builder):
             self.parts["monomers"] = with_charges(monomers, levels.baseline, level, sampler.batch)
         only = Component(self.molecule, 1, self.minima_of(guide))
         parents = sampler.parent_crystals(self._trials(only, guide, packing), None)
-        self._stretch(parents, 1)
+        self._stretch(parents, self.stretches[0])
         return parents, parents
 
     def finish(self, crystals: list[Sample], sources: list[tuple[Sample, float]]) -> None:

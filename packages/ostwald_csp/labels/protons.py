@@ -11,10 +11,16 @@ from scipy.spatial.distance import cdist
 POLAR = (7, 8, 9)
 HYDROGEN_BOND = 2.0  # Å, from the proton to its acceptor
 MOST_STRETCH, MOST_APPROACH = 0.2, 0.12  # Å
+PRESSED = (1.38, 1.7)  # Å, from the proton to its acceptor, before it is stretched
 
 
-def with_stretched_protons(atoms: Atoms, molecules: int, rng: np.random.Generator) -> Atoms | None:
-    """Of a monomer, or of a dimer, which is also pushed together. None if it has no such proton."""
+def with_stretched_protons(
+    atoms: Atoms, molecules: int, rng: np.random.Generator, pressed: bool = False
+) -> Atoms | None:
+    """Of a monomer, or of a dimer, which is also pushed together. None if it has no such proton.
+
+    A `pressed` dimer gets a short hydrogen bond, however long its own was.
+    """
     distances = cdist(atoms.positions, atoms.positions) + 9 * np.eye(len(atoms))
     donors, is_polar = distances.argmin(axis=1), np.isin(atoms.numbers, POLAR)
     protons = (atoms.numbers == 1) & is_polar[donors]
@@ -29,6 +35,10 @@ def with_stretched_protons(atoms: Atoms, molecules: int, rng: np.random.Generato
     stretched.positions[protons] += bonds * rng.uniform(0, MOST_STRETCH, (len(bonds), 1))
     if molecules == 2:
         inwards = np.where(is_second[protons, None], bonds, -bonds).mean(axis=0)
-        stretched.positions[is_second] += rng.uniform(0, MOST_APPROACH) * inwards
+        approach = rng.uniform(0, MOST_APPROACH)
+        if pressed:
+            inwards /= np.linalg.norm(inwards)
+            approach = to_acceptors[protons].min() - rng.uniform(*PRESSED)
+        stretched.positions[is_second] += approach * inwards
     stretched.positions = stretched.positions.round(6)
     return stretched

@@ -106,7 +106,10 @@ class Sampler:
     def stretched(
         self, crystals: Sequence[Sample], size: int, count: int, series: int = 0
     ) -> list[Sample]:
-        """Up to `count` monomers or dimers of the training crystals, with stretched protons."""
+        """Up to `count` monomers or dimers of the training crystals, with stretched protons.
+
+        The dimers of any `series` but the first are pressed together.
+        """
         training = [crystal for crystal in crystals if not crystal.held_out]
         pool = self.crystal_monomers(training) * 2
         if size == 2:
@@ -116,7 +119,7 @@ class Sampler:
         found = []
         for index, sample in enumerate(pool, series * SERIES_LENGTH):
             rng = generator_for(self.seed, "stretches", size, index)
-            atoms = with_stretched_protons(sample.atoms, size, rng)
+            atoms = with_stretched_protons(sample.atoms, size, rng, pressed=series > 0)
             if atoms is not None and not geometry_problem(atoms, self.graph, size):
                 found.append(replace(sample, name=f"stretched-{size}mer-{index}", atoms=atoms))
         return diverse(found, count)

@@ -55,6 +55,13 @@ class Basis:
         terms = _dimer_terms(xmers, dimers) if dimers.sparse_points else []
         return cls([], terms, np.zeros((1, sum(len(term.points) for term in terms))), bonded)
 
+    @property
+    def description(self) -> str:
+        kernels = [("SOAP" if isinstance(t, SoapTerm) else "pairs", t.cutoff) for t in self.terms]
+        kernels += [("dimer SOAP", term.cutoff) for term in self.dimer_terms]
+        names = [f"{name} to {cutoff:g} Å" for name, cutoff in dict.fromkeys(kernels)]
+        return ", ".join([*(self.bonded.names if self.bonded else []), *names])
+
     @cached_property
     def groups(self) -> np.ndarray:
         """Features of one group share the size of their prior."""

@@ -30,6 +30,10 @@ class Bonded:
     template: Template
     terms: list[BondedTerm]
 
+    @property
+    def names(self) -> list[str]:
+        return [name for term in self.terms for name, kind in KINDS.items() if type(term) is kind]
+
     @cached_property
     def groups(self) -> np.ndarray:
         return numbered((n, group) for n, t in enumerate(self.terms) for group in t.groups.tolist())
@@ -54,9 +58,8 @@ class Bonded:
         return Evaluation(float(energy), forces, stress)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        names = {kind: name for name, kind in KINDS.items()}
-        parts = {names[type(part)]: part for part in (self.template, *self.terms)}
-        return {key: array for item in parts.items() for key, array in _arrays(*item).items()}
+        parts = [("template", self.template), *zip(self.names, self.terms, strict=True)]
+        return {key: array for item in parts for key, array in _arrays(*item).items()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Bonded | None":

@@ -31,6 +31,7 @@ class Fitted:
     force_sigma: float
     # By parent crystal, within the training data; for X-mers, of the larger sizes.
     cross_validation_mev: float
+    terms: str = ""  # in words
 
 
 @dataclass(frozen=True)

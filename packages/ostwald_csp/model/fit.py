@@ -1,7 +1,7 @@
 """Fit both corrections to a training set, test them, and write the model's folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,7 @@ from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.delta import DeltaModel, weight_hashes
 from ostwald_csp.model.electrostatics import ElectrostaticTerm
 from ostwald_csp.model.regression import Regression, Solution
-from ostwald_csp.model.settings import FitSettings, GapSettings
+from ostwald_csp.model.settings import FitSettings, GapSettings, InterSettings
 from ostwald_csp.model.template import Template
 from ostwald_csp.model.valence import ValenceTerm
 from ostwald_csp.model.validation import (
@@ -37,6 +37,8 @@ from ostwald_csp.model.validation import (
 FEWEST_SAMPLES = 5
 # A structure is flagged when its variance exceeds that of familiar ones by this much.
 DEVIATION_MARGIN = 3.0
+# SOAP doubles the cost of a search, so it has to leave at most this share of the error.
+WORTHWHILE = 0.9
 
 
 @dataclass(frozen=True)
@@ -78,19 +80,11 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     within = Regression(basis, train_monomers).solve(REFERENCE, settings.intra, offset)
     intra = Correction(basis, within.weights, within.spread, offset / len(graph))
 
-    # Crystals lend their environments as sparse points, so that the variance can see them.
-    structures = [sample.atoms for sample in train_xmers + train_crystals]
-    if is_bonded and any(sample.charges for sample in train_monomers):
-        terms = (
-            ContactTerm.about(template, shapes),
-            ElectrostaticTerm.about(template, train_monomers),
-        )
-        basis = Basis.around(Bonded(template, list(terms)), structures, settings.inter.residual)
-        regression = Regression(basis, train_xmers, settings.inter.internal_share)
-    else:
-        basis = Basis.intermolecular(structures, settings.inter)
-        regression = Regression(basis, train_xmers)
-    between = regression.solve(REFERENCE, settings.inter)
+    charged = train_monomers if is_bonded and any(m.charges for m in train_monomers) else []
+    regression, between = _fit_between(
+        train_xmers, train_crystals, charged, template, settings.inter
+    )
+    basis = regression.basis
     inter = Correction(basis, between.weights, between.spread)
 
     lowest = min(train_monomers, key=lambda sample: sample.labels[REFERENCE].energy)
@@ -109,8 +103,8 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
         about.intra_reference,
         about.inter_reference,
         settings,
-        _summary(within, train_monomers),
-        _summary(between, train_xmers),
+        _summary(within, intra.basis, train_monomers),
+        _summary(between, basis, train_xmers),
         error_table(on_monomers, on_xmers),
         crystal_error(on_monomers, on_xmers, bound_crystals, rehearsed),
         Domain(
@@ -125,6 +119,29 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     return Fit(DeltaModel.load(folder), on_monomers, on_xmers)
 
 
+def _fit_between(
+    xmers: list[Sample],
+    crystals: list[Sample],
+    monomers: list[Sample],
+    template: Template,
+    settings: InterSettings,
+) -> tuple[Regression, Solution]:
+    """With bonded terms, given the monomers that they need."""
+    # Crystals lend their environments as sparse points, so that the variance can see them.
+    structures = [sample.atoms for sample in xmers + crystals]
+    if not monomers:
+        regression = Regression(Basis.intermolecular(structures, settings), xmers)
+        return regression, regression.solve(REFERENCE, settings)
+    contacts = ContactTerm.about(template, [monomer.atoms for monomer in monomers])
+    bonded, fits = Bonded(template, [contacts, ElectrostaticTerm.about(template, monomers)]), []
+    for soap in replace(settings.residual, sparse_points=0), settings.residual:
+        basis = Basis.around(bonded, structures, soap)
+        regression = Regression(basis, xmers, settings.internal_share)
+        fits.append((regression, regression.solve(REFERENCE, settings)))
+    plain, with_soap = (np.abs(list(found.validation.values())).mean() for _, found in fits)
+    return fits[int(with_soap < WORTHWHILE * plain)]
+
+
 def _split(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
     return [s for s in samples if not s.held_out], [s for s in samples if s.held_out]
 
@@ -136,7 +153,10 @@ def _share(samples: list[Sample], share: float) -> list[Sample]:
 
 
 def _rehearse(
-    basis: Basis, regression: Regression, held_out: Sequence[Sample], settings: GapSettings
+    basis: Basis,
+    regression: Regression,
+    held_out: Sequence[Sample],
+    settings: GapSettings,
 ) -> list[Prediction]:
     """The same fit to the cheap periodic target, on which crystals can be tested too."""
     if not all(REHEARSAL in sample.labels for sample in regression.samples):
@@ -146,13 +166,15 @@ def _rehearse(
     return predict_all(Correction(basis, solution.weights, solution.spread), testable, REHEARSAL)
 
 
-def _summary(solution: Solution, samples: Sequence[Sample]) -> Fitted:
+def _summary(solution: Solution, basis: Basis, samples: Sequence[Sample]) -> Fitted:
     used = [sample for sample in samples if sample.name in solution.validation]
     size = smallest_of_the_large(used)
     errors = [abs(solution.validation[sample.name]) for sample in used if sample.molecules >= size]
     components = 3 * sum(len(sample.atoms) for sample in used)
     sigmas = solution.energy_sigma, solution.force_sigma
-    return Fitted(len(used), components, *sigmas, float(TO_MEV * np.mean(errors)))
+    return Fitted(
+        len(used), components, *sigmas, float(TO_MEV * np.mean(errors)), basis.description
+    )
 
 
 def _deviation_limit(correction: Correction, samples: Sequence[Sample]) -> float:

@@ -43,7 +43,7 @@ class Regression:
         self, basis: Basis, samples: Sequence[Sample], internal_share: float = 1.0
     ) -> None:
         """Forces that would only bend a molecule count with `internal_share` of their size."""
-        self.samples, self._basis, self._internal_share = samples, basis, internal_share
+        self.samples, self.basis, self._internal_share = samples, basis, internal_share
         rows = [basis.rows(sample.atoms) for sample in samples]
         self._energy_rows = np.array([block[0] for block in rows])
         self._force_rows = [
@@ -57,7 +57,7 @@ class Regression:
     def solve(self, level: str, settings: GapSettings, offset: float = 0.0) -> Solution:
         """Fit the corrections to `level`, less a constant, with cross-validated noise levels."""
         corrections = [sample.correction(level) for sample in self.samples]
-        means = self._basis.means * (level == REFERENCE)
+        means = self.basis.means * (level == REFERENCE)
         energies = np.array([c.energy - offset for c in corrections]) - self._energy_rows @ means
         forces = [
             self._damped(correction.forces.ravel(), sample) - rows @ means
@@ -66,12 +66,12 @@ class Regression:
             )
         ]
         priors = Priors(np.ones(len(means)), (settings.energy_sigma, settings.force_sigma))
-        if self._basis.bonded:
+        if self.basis.bonded:
             normal = self._normal(
                 np.ones(len(energies), dtype=bool), energies, forces, priors.scales
             )
             counts = np.array([len(energies), sum(map(len, forces))])
-            priors = most_likely(normal, counts, self._basis.groups, priors.sigmas)
+            priors = most_likely(normal, counts, self.basis.groups, priors.sigmas)
         energy_rows = self._energy_rows * priors.scales
         used, outliers = np.ones(len(energies), dtype=bool), []
         while True:
@@ -88,7 +88,7 @@ class Regression:
             outliers.append(Dropped(self.samples[worst[0]].name, reason))
 
         trials = {}
-        for for_energy, for_force in TUNED_FACTORS if self._basis.bonded else SIGMA_FACTORS:
+        for for_energy, for_force in TUNED_FACTORS if self.basis.bonded else SIGMA_FACTORS:
             sigmas = for_energy * priors.sigmas[0], for_force * priors.sigmas[1]
             errors = -energies
             for k, fold in enumerate(folds):

@@ -88,11 +88,9 @@ class InterSettings(GapSettings):
     )
     # With bonded terms, these take the place of the three above.
     residual: SoapSettings = field(
-        default_factory=lambda: SoapSettings(
-            cutoff=4.5, fade=2.0, n_max=4, l_max=3, atom_sigma=0.5, delta=0.05, sparse_points=0
-        )
+        default_factory=lambda: SoapSettings(cutoff=4.5, fade=2.0, n_max=5, zeta=3, delta=0.2)
     )
-    internal_share: float = 0.2  # the weight of forces that would only bend a molecule
+    internal_share: float = 0.1  # the weight of forces that would only bend a molecule
 
 
 @dataclass(frozen=True)

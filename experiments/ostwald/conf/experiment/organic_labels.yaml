@@ -17,11 +17,11 @@ labels:
   trial_crystals: 200
   temperature_k: 400
   xmer_sizes: [2, 3]
-  rounds: [[50, 4], [50, 6]]
+  rounds: [[60, 4], [50, 4]]
   test_xmers: [14, 3]
   train_monomers: 90
   test_monomers: 15
   stretched_monomers: 20
-  stretched_dimers: 20
+  stretched_dimers: 36
 packing:
   max_molecules: 4

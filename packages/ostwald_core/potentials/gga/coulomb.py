@@ -8,20 +8,22 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 FITTING_BASIS = "def2-universal-jfit"
+# Of a product of two functions, by the root of its repulsion with itself. One that is left out still
+# feels the nuclei, so with diffuse functions 1e-5 is enough to make spurious orbitals.
+NEGLIGIBLE = 1e-8
 
 
 class Coulomb:
-    def __init__(self, molecule: Any, negligible: float, highest_shell: int) -> None:
-        """A product of two functions is `negligible` by the root of its repulsion with itself."""
+    def __init__(self, molecule: Any, highest_shell: int) -> None:
         from pyscf import df, gto
 
         known = gto.format_basis(dict.fromkeys(molecule.elements, FITTING_BASIS))
         shells = {name: [s for s in own if s[0] <= highest_shell] for name, own in known.items()}
         self._molecule, self._fitting = molecule, df.addons.make_auxmol(molecule, shells)
         self._both = molecule + self._fitting
-        self._both._env[gto.PTR_EXPCUTOFF] = 5 - np.log(negligible)  # for single primitives
+        self._both._env[gto.PTR_EXPCUTOFF] = 5 - np.log(NEGLIGIBLE)  # for single primitives
         self._metric = cho_factor(self._fitting.intor("int2c2e", hermi=1))
-        self._matters = _pair_sizes(molecule) > negligible
+        self._matters = _pair_sizes(molecule) > NEGLIGIBLE
         wanted = np.tril(self._matters)
         self._integrals = np.empty((int(wanted.sum()), self._fitting.nao))
         pairs, filled = [], 0

@@ -1,6 +1,7 @@
 """Self-consistent fields for a molecule or cluster, and for its parts in the basis of the whole."""
 
 from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,12 +12,11 @@ from ostwald_core.potentials.gga.quadrature import Quadrature
 
 # Most cycles run on this grid, at a fifth of the cost; the result is that of the final grid.
 ROUGH_GRID = (25, 86)
-ROUGH_NEGLIGIBLE = 1e-4
-ROUGH_TOLERANCES = (1e-4, 3e-3)
+ROUGH_NEGLIGIBLE, ROUGH_TOLERANCES, ROUGH_CYCLES = 1e-4, (1e-4, 3e-3), 16
 
 
 class Precision(NamedTuple):
-    negligible: float
+    negligible: float  # on the grid
     highest_fitting_shell: int
     tolerances: tuple[float, float]  # of the energy, and of the orbitals' gradient
 
@@ -42,48 +42,31 @@ def megabytes(molecule: Any, size: tuple[int, int]) -> float:
 
 
 class Solver:
+    """Its methods take `whole`, perhaps with some atoms as ghosts."""
+
     def __init__(
-        self,
-        whole: Any,
-        functional: str,
-        size: tuple[int, int] | None,
-        cycles: int,
-        precision: Precision,
+        self, whole: Any, functional: str, size: tuple[int, int], cycles: int, precision: Precision
     ) -> None:
-        """Without a `size`, the rough grid is the final one."""
-        self._coulomb = Coulomb(whole, precision.negligible, precision.highest_fitting_shell)
-        self.quadrature = Quadrature(whole, functional, ROUGH_GRID, ROUGH_NEGLIGIBLE)
-        self._stages, self._cycles = [(self.quadrature, ROUGH_TOLERANCES)], cycles
-        if size:
-            self.quadrature = Quadrature(whole, functional, size, precision.negligible)
-            self._stages.append((self.quadrature, precision.tolerances))
+        self._coulomb = Coulomb(whole, precision.highest_fitting_shell)
+        self._rough = Quadrature(whole, functional, ROUGH_GRID, ROUGH_NEGLIGIBLE)
+        self._final = partial(Quadrature, whole, functional, size, precision.negligible)
+        self._cycles, self._tolerances = cycles, precision.tolerances
+
+    @cached_property
+    def quadrature(self) -> Quadrature:
+        return self._final()
+
+    def rough_density(self, molecule: Any) -> np.ndarray:
+        density = self._head_start(molecule, None)
+        return self.solve(molecule).density if density is None else density
 
     def solve(self, molecule: Any, density: np.ndarray | None = None) -> Solved:
-        """`molecule` is the whole, perhaps with some atoms as ghosts."""
-        field = self.converged_field(molecule, density)
+        start = self._head_start(molecule, density)
+        field = self._run(molecule, start, self.quadrature, self._tolerances, self._cycles)
+        require_converged(field)
         gradient = field.nuc_grad_method()
         gradient.get_veff = lambda *_: np.zeros((3, molecule.nao, molecule.nao))
         return Solved(float(field.e_tot), np.asarray(field.make_rdm1()), gradient.kernel())
-
-    def converged_field(self, molecule: Any, density: np.ndarray | None = None) -> Any:
-        from pyscf import dft, lib, scf
-
-        field = scf.hf.RHF(molecule).set(chkfile=None, conv_check=False, max_cycle=self._cycles)
-        core = field.get_hcore()
-        field.get_hcore = lambda *_: core
-        field.energy_elec = lambda *given: dft.rks.energy_elec(field, *given)
-        for grid, tolerances in self._stages:
-
-            def potential(_: Any, matrix: np.ndarray, *__: Any, grid: Quadrature = grid) -> Any:
-                repulsion, coulomb = self._coulomb.potential(np.asarray(matrix))
-                rest, exchange = grid.potential(np.asarray(matrix))
-                return lib.tag_array(coulomb + exchange, ecoul=repulsion, exc=rest)
-
-            field.get_veff, (field.conv_tol, field.conv_tol_grad) = potential, tolerances
-            field.kernel(density)
-            density = field.make_rdm1()
-        require_converged(field)
-        return field
 
     def gradients(self, solved: Sequence[Solved]) -> np.ndarray:
         densities = np.array([one.density for one in solved])
@@ -91,6 +74,35 @@ class Solver:
         return np.asarray(
             plain + self._coulomb.gradients(densities) + self.quadrature.gradients(densities)
         )
+
+    def _head_start(self, molecule: Any, density: np.ndarray | None) -> np.ndarray | None:
+        """Where diffuse functions make the rough grid fail, the final one starts afresh."""
+        cycles = min(self._cycles, ROUGH_CYCLES)
+        field = self._run(molecule, density, self._rough, ROUGH_TOLERANCES, cycles)
+        return np.asarray(field.make_rdm1()) if field.converged else density
+
+    def _run(
+        self,
+        molecule: Any,
+        density: np.ndarray | None,
+        grid: Quadrature,
+        tolerances: tuple[float, float],
+        cycles: int,
+    ) -> Any:
+        from pyscf import dft, lib, scf
+
+        def potential(_: Any, matrix: np.ndarray, *__: Any) -> Any:
+            repulsion, coulomb = self._coulomb.potential(np.asarray(matrix))
+            rest, exchange = grid.potential(np.asarray(matrix))
+            return lib.tag_array(coulomb + exchange, ecoul=repulsion, exc=rest)
+
+        field = scf.hf.RHF(molecule).set(chkfile=None, conv_check=False, max_cycle=cycles)
+        field.conv_tol, field.conv_tol_grad = tolerances
+        # Only for the while, since the field refers to itself and would keep the integrals alive.
+        own = {"get_veff": potential, "energy_elec": partial(dft.rks.energy_elec, field)}
+        with lib.temporary_env(field, **own):
+            field.kernel(density)
+        return field
 
 
 def require_converged(field: Any) -> None:
