@@ -9,6 +9,26 @@ molecules:
   oxalic_acid:
     smiles: "OC(=O)C(=O)O"
     labels: {experiment: organic_labels}
+  pyrazine:
+    smiles: "c1cnccn1"
+    labels:
+      experiment: organic_labels
+      crystals: 32
+      xmer_sizes: [2]
+      rounds: [[30], [35]]
+      test_xmers: [14]
+      train_monomers: 30
+      test_monomers: 9
+  xxii:
+    smiles: "N#CC1=C(C#N)Sc2c(nsc2C#N)S1"
+    labels:
+      experiment: organic_labels
+      crystals: 28
+      xmer_sizes: [2]
+      rounds: [[22], [22]]
+      test_xmers: [8]
+      train_monomers: 60
+      test_monomers: 9
 
 # The molecules whose crystals are searched and ranked. An organic one takes an hour or more.
 searches: [water]

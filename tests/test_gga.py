@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from ase import Atoms
 from ase.build import molecule
+from pyscf import scf
 
 from examples import water_dimer
 from ostwald_core.batch.calculations import single_point
 from ostwald_core.potentials.dft import Dft
+from ostwald_core.potentials.gga.coulomb import FITTING_BASIS, Coulomb
 from ostwald_csp.labels.labelling import interaction
 
 
@@ -42,3 +45,14 @@ def test_shared_counterpoise_is_that_of_separate_calculations(dispersion):
 def test_heteroatoms_alone_get_their_own_basis():
     level = Dft(basis="def2-svp", bsse="none", heteroatom_basis="def2-svpd")
     assert level.pyscf_molecule(molecule("CH3OH")).nao == 14 + 4 * 5 + 23
+
+
+def test_screening_leaves_the_coulomb_matrix_whole():
+    """An error of 1e-4 there is enough to make spurious orbitals of diffuse functions."""
+    chain = Atoms("NCSSCN", [[1.5 * n, 0.2 * n * n, 0] for n in range(6)])
+    whole = Dft(basis="def2-svp").pyscf_molecule(chain)
+    field = scf.RHF(whole).density_fit(auxbasis=FITTING_BASIS)
+    density = field.get_init_guess()
+    field.with_df.build()
+    _, matrix = Coulomb(whole, 6).potential(np.asarray(density))
+    assert matrix == pytest.approx(field.get_j(whole, density), abs=2e-6)
