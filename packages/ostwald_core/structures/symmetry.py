@@ -51,7 +51,11 @@ def in_primitive_cell(crystal: Atoms) -> Atoms:
 def symmetrised(crystal: Atoms) -> Atoms:
     """A copy that has its space group exactly."""
     copy = crystal.copy()
-    if len(_dataset(copy, TOLERANCE).rotations) > len(_dataset(copy, EXACT / 100).rotations):
+    try:
+        exact = len(_dataset(copy, EXACT / 100).rotations)
+    except InputError:  # spglib gives up where a symmetry is broken by about its tolerance
+        exact = 0
+    if len(_dataset(copy, TOLERANCE).rotations) > exact:
         refine_symmetry(copy, TOLERANCE)
     return copy
 
