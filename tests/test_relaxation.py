@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import spglib
 from ase import Atoms
 from ase.build import bulk
 from ase.calculators.emt import EMT
@@ -141,3 +142,16 @@ def test_a_blow_up_keeps_its_last_good_frame_and_costs_only_itself(tmp_path, fau
     assert (bad.status, good.status) == (status, "converged")
     assert bad.message and np.isfinite(bad.energy) and bad.gradient_calls >= 2
     assert bad.atoms != start
+
+
+def test_a_crystal_relaxes_when_spglib_gives_up_at_the_tightest_tolerance(monkeypatch):
+    search = spglib.get_symmetry_dataset
+
+    def giving_up(cell, symprec):
+        if symprec < 1e-7:
+            raise spglib.error.SpglibError("spacegroup search failed")
+        return search(cell, symprec)
+
+    monkeypatch.setattr(spglib, "get_symmetry_dataset", giving_up)
+    result = relax(bulk("Cu", a=3.7), EMT(), Relaxer())
+    assert result.succeeded and space_group(result.atoms)[0] == 225
