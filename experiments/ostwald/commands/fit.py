@@ -1,5 +1,6 @@
 """ostwald fit: a Δ-ML model from a training set."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ostwald.provenance import sha256_of
@@ -20,7 +21,9 @@ def run(settings: FitRunSettings) -> None:
     with open_run("fit", settings, subject) as this:
         this.provenance.data_hashes["training_set"] = sha256_of(source / file for file in FILES)
         say(f"Fitting {about.baseline.name} to {about.inter_reference.name} for {about.smiles}")
-        fit = fit_model(data, settings.fit, this.folder)
+        # A folder from before bonded terms existed gets the model that it had.
+        bonded = this.first_settings().get("fit.bonded", False)
+        fit = fit_model(data, replace(settings.fit, bonded=bonded), this.folder)
         card = fit.model.card
         statuses = write_sample_table(
             this.folder, data.monomers + data.xmers, card.dropped, fit.monomers + fit.xmers

@@ -52,6 +52,7 @@ class GapSettings:
 
     def __post_init__(self) -> None:
         require(min(self.energy_sigma, self.force_sigma) >= 1e-4, "a sigma must be at least 1e-4")
+        require(self.soap.sparse_points, "soap.sparse_points must be at least 1")
 
     @property
     def reach(self) -> float:
@@ -91,6 +92,11 @@ class InterSettings(GapSettings):
         default_factory=lambda: SoapSettings(cutoff=4.5, fade=2.0, n_max=5, zeta=3, delta=0.2)
     )
     internal_share: float = 0.1  # the weight of forces that would only bend a molecule
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.dimers.sparse_points, "dimers.sparse_points must be at least 1")
+        require(0 < self.internal_share <= 1, "internal_share must be above 0, and at most 1")
 
 
 @dataclass(frozen=True)
