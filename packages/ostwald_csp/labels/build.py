@@ -1,8 +1,8 @@
 """From a molecule to a training set, in rounds.
 
-The first round labels small, diverse X-mers of crystals that the baseline relaxed. In each later
-round a provisional model relaxes those crystals again, towards the densities and contacts that the
-reference would give them, and chooses more X-mers from these. No crystal gets a reference label.
+The first round labels small, diverse X-mers of trial crystals. In each later round a provisional
+model relaxes those crystals, towards the densities and contacts that the reference would give them,
+and chooses more X-mers from these. No crystal gets a reference label.
 """
 
 from collections.abc import Callable, Sequence
@@ -46,10 +46,8 @@ from ostwald_csp.model.fit import fit_model
 from ostwald_csp.model.settings import FitSettings
 
 CANDIDATES_PER_XMER = 8
-GAS_PHASE_SHARES = (
-    0.4,
-    0.3,
-)  # of the training monomers, by round; the rest are of crystals
+# Of the training monomers, by round. The rest come from crystals.
+GAS_PHASE_SHARES = (0.4, 0.3)
 
 
 @dataclass(frozen=True)
