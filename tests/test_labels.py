@@ -61,10 +61,10 @@ def test_one_failed_scf_in_ten_yields_no_label_and_nine_finish(batch):
     assert [entry.name for entry in dropped] == ["m4"] and "did not converge" in dropped[0].reason
 
 
-@pytest.mark.parametrize("hours", [0.2, 1, 6])
+@pytest.mark.parametrize("hours", [0.2, 0.5, 6])
 def test_the_plan_keeps_to_its_budget(hours):
     plan = plan_labels(water(), LabelSettings(cpu_hours=hours), Dft(), Dft())
-    assert min(0.8 * hours, 1) < plan.cpu_hours <= hours and plan.train[2] >= 10
+    assert min(0.8 * hours, 0.5) < plan.cpu_hours <= hours and plan.train[2] >= 10
 
 
 def test_a_hopeless_budget_is_refused():

@@ -262,7 +262,7 @@ class _DftCalculator(PotentialCalculator):
 def _by_pyscf(settings: Dft, molecule: Any, density: Any) -> tuple[float, np.ndarray, Any]:
     field = _kohn_sham(settings, molecule)
     final_grid = (settings.radial_points, settings.angular_points)
-    for grid, tolerances in (ROUGH_GRID, (1e-5, 1e-3)), (final_grid, solver.TOTAL.tolerances):
+    for grid, tolerances in (ROUGH_GRID, (1e-5, 1e-3)), (final_grid, (1e-7, 1e-4)):
         field.grids.reset().atom_grid = grid
         field.conv_tol, field.conv_tol_grad = tolerances
         field.kernel(density)

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 FITTING_BASIS = "def2-universal-jfit"
-# Of a product of two functions, by the root of its repulsion with itself. One that is left out still
-# feels the nuclei, so with diffuse functions 1e-5 is enough to make spurious orbitals.
+# Of a product of two functions, by the root of its repulsion with itself. One that is left out
+# still feels the nuclei, so with diffuse functions 1e-5 is enough to make spurious orbitals.
 NEGLIGIBLE = 1e-8
 
 

@@ -21,7 +21,7 @@ class Precision(NamedTuple):
     tolerances: tuple[float, float]  # of the energy, and of the orbitals' gradient
 
 
-TOTAL = Precision(1e-6, 6, (1e-7, 1e-4))
+TOTAL = Precision(1e-8, 6, (1e-8, 5e-5))
 # Errors cancel between a cluster and its parts, on one grid and with one fitting basis.
 DIFFERENCE = Precision(1e-5, 2, (1e-6, 3e-4))
 
