@@ -18,7 +18,9 @@ from ostwald_core.structures.molecule_input import Molecule
 from ostwald_csp.labels.design import most_informative
 from ostwald_csp.labels.shapes import bent_monomers, warmed
 from ostwald_csp.labels.training_set import Sample
+from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.guide import Guide, fit_shapes
+from ostwald_csp.model.regression import Solution
 from ostwald_csp.model.template import Template
 
 FEWEST_MONOMERS = 5
@@ -55,22 +57,23 @@ class Tutor:
         return [replace(path[-1], held_out=True) for path in paths]
 
     def guide(self) -> Guide:
+        return Guide.of(self.baseline, self.reference, self._fit()[0])
+
+    def _fit(self) -> tuple[Correction, Solution]:
         require(
             len(self.monomers) >= FEWEST_MONOMERS,
             f"only {len(self.monomers)} monomers got sound {self.reference.name} labels",
         )
-        return Guide.of(self.baseline, self.reference, fit_shapes(self._template, self.monomers)[0])
-
-    @property
-    def _template(self) -> Template:
-        return Template.of(drawn_graph(self.molecule.drawing))
+        return fit_shapes(Template.of(drawn_graph(self.molecule.drawing)), self.monomers)
 
     def _cover(self, wanted: Sequence[Sample], count: int, series: int) -> None:
         """Label whichever of these, or of their warmed frames, teach most about them all."""
-        paths = self._warmed(wanted, self.guide(), count, series)
+        correction, solution = self._fit()
+        paths = self._warmed(
+            wanted, Guide.of(self.baseline, self.reference, correction), count, series
+        )
         candidates = [*wanted, *(frame for path in paths for frame in path)]
         targets = [*wanted, *(path[-1] for path in paths)]
-        correction, solution = fit_shapes(self._template, self.monomers)
         sigmas = solution.energy_sigma, solution.force_sigma
         with threadpool_limits(1):  # the number of threads could change a selection
             chosen = most_informative(candidates, {1: count}, targets, correction, sigmas)

@@ -50,7 +50,8 @@ class CorrectionCalculator(PotentialCalculator):
     ) -> None:
         super().__init__(model)
         self._gaps, self._corrections, self._matcher = gaps, corrections, Matcher(template)
-        self._dimer_reach = settings.inter.dimers.cutoff
+        dimer_terms = [term for correction in corrections for term in correction.basis.dimer_terms]
+        self._dimer_reach = max((term.cutoff for term in dimer_terms), default=0.0)
         self._reach = max(settings.intra.reach, settings.inter.reach, self._dimer_reach)
 
     def evaluate(self, atoms: Atoms) -> Evaluation:

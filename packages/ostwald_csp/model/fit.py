@@ -84,13 +84,12 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     regression, between = _fit_between(
         train_xmers, train_crystals, charged, template, settings.inter
     )
-    basis = regression.basis
-    inter = Correction(basis, between.weights, between.spread)
+    inter = Correction(regression.basis, between.weights, between.spread)
 
     lowest = min(train_monomers, key=lambda sample: sample.labels[REFERENCE].energy)
     on_monomers = predict_all(intra, test_monomers, zero=lowest.correction().energy)
     on_xmers = predict_all(inter, test_xmers)
-    rehearsed = _rehearse(basis, regression, test_crystals, settings.inter)
+    rehearsed = _rehearse(regression, test_crystals, settings.inter)
 
     folder.mkdir(parents=True, exist_ok=True)
     (folder / MANIFEST).unlink(missing_ok=True)
@@ -104,7 +103,7 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
         about.inter_reference,
         settings,
         _summary(within, intra.basis, train_monomers),
-        _summary(between, basis, train_xmers),
+        _summary(between, inter.basis, train_xmers),
         error_table(on_monomers, on_xmers),
         crystal_error(on_monomers, on_xmers, bound_crystals, rehearsed),
         Domain(
@@ -153,17 +152,15 @@ def _share(samples: list[Sample], share: float) -> list[Sample]:
 
 
 def _rehearse(
-    basis: Basis,
-    regression: Regression,
-    held_out: Sequence[Sample],
-    settings: GapSettings,
+    regression: Regression, held_out: Sequence[Sample], settings: GapSettings
 ) -> list[Prediction]:
     """The same fit to the cheap periodic target, on which crystals can be tested too."""
     if not all(REHEARSAL in sample.labels for sample in regression.samples):
         return []
     solution = regression.solve(REHEARSAL, settings)
     testable = [sample for sample in held_out if {BASELINE, REHEARSAL} <= set(sample.labels)]
-    return predict_all(Correction(basis, solution.weights, solution.spread), testable, REHEARSAL)
+    rehearsal = Correction(regression.basis, solution.weights, solution.spread)
+    return predict_all(rehearsal, testable, REHEARSAL)
 
 
 def _summary(solution: Solution, basis: Basis, samples: Sequence[Sample]) -> Fitted:
