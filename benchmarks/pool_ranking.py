@@ -17,7 +17,6 @@ from scipy.stats import rankdata, spearmanr
 
 from ostwald_core.batch.batch import Batch
 from ostwald_core.batch.calculations import evaluate_all
-from ostwald_core.calculation import evaluate
 from ostwald_core.structures.reading import read_structure
 from ostwald_core.units import TO_MEV
 from ostwald_csp.model.delta import DeltaModel
@@ -35,15 +34,15 @@ def main() -> None:
         [read_structure(pool / f"{n}.cif") for n in totals],
     )
     with Batch(folder) as batch:
-        plain = np.array(
-            [result.energy for result in evaluate_all(batch, crystals, model.baseline)]
+        plain, corrected = (
+            np.array([result.energy for result in evaluate_all(batch, crystals, potential)])
+            for potential in (model.baseline, model)
         )
-    corrections = [evaluate(crystal, model.correction_calculator()).energy for crystal in crystals]
     each = TO_MEV * len(model.graph) / np.array([len(crystal) for crystal in crystals])
     reference, known = each * list(totals.values()), list(totals).index(experimental)
     figure = Figure((8, 7.5), layout="constrained")
     print(f"| | squared rank correlation | top {TOP} found | mean error, meV | experimental rank |")
-    methods = {model.baseline.name: each * plain, "Δ-ML": each * (plain + corrections)}
+    methods = {model.baseline.name: each * plain, "Δ-ML": each * corrected}
     for (name, energies), axes in zip(methods.items(), figure.subplots(2, 2), strict=True):
         errors, ranks = energies - reference, np.array([rankdata(reference), rankdata(energies)])
         errors -= errors.mean()

@@ -3,22 +3,30 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from ase import Atoms
+from ase.stress import voigt_6_to_full_3x3_stress
 from ase.units import Bohr, Hartree
 from pymatgen.analysis.ewald import EwaldSummation
 from pymatgen.core import Structure
 
+from differences import random_unit, slope
 from examples import dry_ice, from_smiles, small_ice
+from ostwald_core.calculation import evaluate
 from ostwald_core.potentials.dftb import Dftb
+from ostwald_core.potentials.dispersion import three_body_dispersion
 from ostwald_core.structures.molecules import bond_graph, split_molecules
 from ostwald_csp.labels.charges import STAND_IN, monomer_charges
+from ostwald_csp.labels.labelling import interaction
 from ostwald_csp.labels.training_set import Charges, Sample
 from ostwald_csp.model.bonded import Bonded
 from ostwald_csp.model.contacts import ContactTerm
+from ostwald_csp.model.cooperation import CooperationTerm
 from ostwald_csp.model.coulomb_sums import WIDTH, Cloud, between_molecules
+from ostwald_csp.model.dispersion import DispersionTerm
 from ostwald_csp.model.electrostatics import ElectrostaticTerm
 from ostwald_csp.model.evidence import most_likely
 from ostwald_csp.model.template import Template
 from ostwald_csp.model.valence import ValenceTerm
+from ostwald_csp.model.weakened import WeakenedCalculator
 
 
 def rattled(atoms, seed, size=0.03):
@@ -27,9 +35,18 @@ def rattled(atoms, seed, size=0.03):
     return moved
 
 
+@pytest.fixture(
+    scope="module", params=["valence", "contacts", "electrostatics", "dispersion", "cooperation"]
+)
+def kind(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def crystal():
-    """Two acetic acids in a triclinic cell, across its faces."""
+def crystal(kind):
+    """Two molecules in a triclinic cell, across its faces."""
+    if kind == "cooperation":  # the acids below make no hydrogen bond
+        return small_ice()
     first = from_smiles("CC(=O)O")
     second = first.copy()
     second.rotate(70, (1, 2, 3))
@@ -39,8 +56,8 @@ def crystal():
     return rattled(both, 0)
 
 
-@pytest.fixture(scope="module", params=["valence", "contacts", "electrostatics"])
-def term(request, crystal):
+@pytest.fixture(scope="module")
+def term(kind, crystal):
     """With random weights, and random charges."""
     rng, molecule = np.random.default_rng(0), split_molecules(crystal)[0]
     template, shapes = Template.of(bond_graph(molecule)), [rattled(molecule, n) for n in range(4)]
@@ -48,13 +65,15 @@ def term(request, crystal):
         Sample("m", shape, 1, "p", False, charges=Charges(np.c_[shape.positions, q[0]], q[1]))
         for shape, q in zip(shapes, rng.normal(0, 0.3, (4, 2, len(molecule))), strict=True)
     ]
-    kind, given = {
-        "valence": (ValenceTerm, shapes),
-        "contacts": (ContactTerm, shapes),
-        "electrostatics": (ElectrostaticTerm, samples),
-    }[request.param]
-    bonded = Bonded.from_arrays(Bonded(template, [kind.about(template, given)]).arrays())
-    weights = rng.normal(size=len(bonded.groups))
+    made = {
+        "valence": lambda: ValenceTerm.about(template, shapes),
+        "contacts": lambda: ContactTerm.about(template, shapes),
+        "electrostatics": lambda: ElectrostaticTerm.about(template, samples),
+        "dispersion": lambda: DispersionTerm.between(template, Dftb(), Dftb("mbd")),
+        "cooperation": lambda: CooperationTerm.about(template),
+    }[kind]()
+    bonded = Bonded.from_arrays(Bonded(template, [made]).arrays())
+    weights = rng.normal(bonded.means(0.5))
     return lambda atoms: bonded.evaluate(atoms, template.match(atoms), weights)
 
 
@@ -63,7 +82,7 @@ def test_forces_and_stress_are_the_energys_slopes(term, crystal):
     shift, strain = rng.normal(size=(len(crystal), 3)), np.diag([1.0, -2, 3])
     strain[0, 1] = strain[1, 0] = 2
 
-    def slope(shift, strain):
+    def along(shift, strain):
         ends = []
         for sign in (step, -step):
             moved = crystal.copy()
@@ -74,9 +93,9 @@ def test_forces_and_stress_are_the_energys_slopes(term, crystal):
 
     found = term(crystal)
     assert found.max_force > 1e-3
-    assert slope(shift, 0) == pytest.approx(-(found.forces * shift).sum(), abs=1e-5)
+    assert along(shift, 0) == pytest.approx(-(found.forces * shift).sum(), abs=1e-5)
     work = crystal.get_volume() * found.stress @ [1, -2, 3, 0, 0, 4]
-    assert slope(0, strain) == pytest.approx(work, abs=1e-4)
+    assert along(0, strain) == pytest.approx(work, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -132,6 +151,38 @@ def test_charges_give_the_quadrupole_of_carbon_dioxide_and_its_dipole_when_bent(
     assert charges @ (points**2).sum(axis=1) == pytest.approx(-0.89, rel=0.1)
     dipole = level.calculator().evaluate(shapes[0]).dipole
     assert np.dot(*cloud(shapes[0])) == pytest.approx(dipole, abs=0.15 * np.linalg.norm(dipole))
+
+
+def test_three_argon_atoms_repel_as_axilrod_and_teller_say():
+    side = 6.0
+    triangle = Atoms("Ar3", side / np.sqrt(2) * np.eye(3))
+    # C9 is 518 atomic units as measured, and an equilateral triangle's angles give 11/8.
+    expected = 518 * 11 / 8 / (side / Bohr) ** 9 * Hartree
+    assert three_body_dispersion(triangle).energy == pytest.approx(expected, rel=0.15)
+
+
+def test_only_a_molecule_with_two_hydrogen_bonds_cooperates():
+    water = Atoms("OH2", [[0, 0, 0], [0.96, 0, 0], [-0.24, 0.93, 0]])
+    template, chain = Template.of(bond_graph(water)), np.c_[[0, 2.8, 5.6], np.zeros((3, 2))]
+    term, positions = CooperationTerm.about(template), water.positions + chain[:, None]
+    pair, three = (term.features(positions[:n], None).energies.sum() for n in (2, 3))
+    assert three > 0.005 and pair < three / 5
+    assert CooperationTerm.about(Template.of(bond_graph(from_smiles("C=O")))) is None
+
+
+@pytest.mark.parametrize("rattle", [0, 0.02])
+def test_a_weakened_baseline_keeps_its_share_of_the_interaction(rattle):
+    solid, baseline = rattled(dry_ice(), 0, rattle), Dftb()
+    template = Template.of(bond_graph(split_molecules(solid)[0]))
+    between = interaction(solid, baseline).result
+    with baseline.calculator() as plain, WeakenedCalculator(baseline, template, 0.4) as weakened:
+        whole, found = evaluate(solid, plain), evaluate(solid, weakened)
+        strain = np.diag(random_unit(3, 0))
+        stretched = slope(weakened, solid, 0, strain) / solid.get_volume()
+    assert found.energy == pytest.approx(whole.energy - 0.6 * between.energy, abs=1e-5)
+    assert found.forces == pytest.approx(whole.forces - 0.6 * between.forces, abs=1e-4)
+    stress = voigt_6_to_full_3x3_stress(found.stress)
+    assert stretched == pytest.approx(np.vdot(stress, strain), abs=2e-5)
 
 
 def test_the_evidence_finds_the_sizes_that_made_the_data():

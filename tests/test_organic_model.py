@@ -1,6 +1,7 @@
 """The model with bonded terms, and the guided labels that it is fitted to."""
 
 import csv
+from collections import Counter
 from dataclasses import replace
 
 import ase.io
@@ -62,7 +63,7 @@ def test_pyrazines_lattice_energy_is_near_published_periodic_pbe_mbd(model, shar
     solid, molecule = (ase.io.read(folder / f"pyrazine.{s}.vasp") for s in ("solid", "molecule"))
     molecule = split_molecules(molecule)[0]
     lattice = single_point(solid, model).energy / 2 - single_point(molecule, model).energy
-    assert TO_KJ_MOL * lattice == pytest.approx(float(published["Elatt_PBE_MBD_kJmol"]), abs=8)
+    assert TO_KJ_MOL * lattice == pytest.approx(float(published["Elatt_PBE_MBD_kJmol"]), abs=3)
     assert not model.assess(solid).extrapolation
 
 
@@ -143,16 +144,58 @@ def test_only_rings_that_pucker_are_corrected_by_default(smiles, puckers):
     assert wants_correction(molecule, Dftb(), replace(default, correct=True))
 
 
-def test_guided_labels_resume_and_fit(tmp_path):
+@pytest.fixture(scope="module")
+def peroxide(tmp_path_factory):
+    """The folder in which `labels` was made, and the command that made it."""
     counts = "trial_crystals=5 crystals=5 xmer_sizes=[2] rounds=[[10],[3]] test_xmers=[3] "
     counts += "train_monomers=15 test_monomers=3 stretched_monomers=2 stretched_dimers=2"
     command = ["label", "OO", "reference=gfn2", "packing.space_groups=[4]", "out=labels"]
     command += [f"labels.{setting}" for setting in counts.split()]
-    ostwald(*command, "workers=1", cwd=tmp_path)
-    data = TrainingSet.load(tmp_path / "labels")
+    folder = tmp_path_factory.mktemp("peroxide")
+    ostwald(*command, "workers=1", cwd=folder)
+    return folder, command
+
+
+def test_guided_labels_resume_and_fit(peroxide, tmp_path):
+    folder, command = peroxide
+    data = TrainingSet.load(folder / "labels")
     assert sum(monomer.held_out for monomer in data.monomers) == 3
     assert any(xmer.name.startswith("stretched") for xmer in data.xmers)
-    ostwald(*command, "workers=2", cwd=tmp_path)
-    assert summary(tmp_path / "labels")["tasks_computed"] == 0
+    ostwald(*command, "workers=2", cwd=folder)
+    assert summary(folder / "labels")["tasks_computed"] == 0
     monomers = fit_model(data, FitSettings(), tmp_path / "model").model.card.test_errors[0]
     assert monomers.model_mev < monomers.baseline_mev / 3
+
+
+def test_an_extension_keeps_the_set_whole_and_its_split(peroxide, tmp_path):
+    source = peroxide[0] / "labels"
+    before, search = TrainingSet.load(source), tmp_path / "a search (2)"
+    search.mkdir()
+    ase.io.write(search / "structures.extxyz", [crystal.atoms for crystal in before.crystals])
+    counts = [f"extension.{count}" for count in ("dimers=4", "test_dimers=2", "monomers=1")]
+    ostwald("extend", source, f"crystals={search}", *counts, "out=more", "workers=1", cwd=tmp_path)
+    after = TrainingSet.load(tmp_path / "more")
+    for part in ("monomers", "xmers"):
+        old, new = ((f / f"{part}.extxyz").read_text() for f in (source, tmp_path / "more"))
+        assert new.startswith(old)
+    added = Counter((xmer.molecules, xmer.held_out) for xmer in after.xmers[len(before.xmers) :])
+    assert added == {(2, False): 4, (3, False): 2, (2, True): 2}
+    assert [c.held_out for c in after.crystals] == 2 * [c.held_out for c in before.crystals]
+    names = [sample.name for sample in after.monomers + after.xmers + after.crystals]
+    assert len(set(names)) == len(names)
+    newest = after.xmers[-1]
+    expected = interaction(newest.atoms, Xtb()).energy
+    assert newest.labels[REFERENCE].energy == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ([], "give crystals="),
+        ([f"crystals={LABELS / 'water' / 'crystals.extxyz'}"], "a molecule other than"),
+        ([f"crystals={LABELS / 'pyrazine' / 'monomers.extxyz'}"], "no cell"),
+        (["crystals=any", f"out={LABELS / 'pyrazine'}"], "is left as it is"),
+    ],
+)
+def test_an_extension_refuses_what_it_cannot_use(tmp_path, settings, cause):
+    assert cause in ostwald("extend", LABELS / "pyrazine", *settings, cwd=tmp_path, expect=2).stderr

@@ -31,9 +31,10 @@ def test_nothing_is_computed_again(tmp_path, folder):
     assert table(tmp_path / "out") == before
 
 
-def test_a_model_of_format_1_gives_the_energy_that_it_gave():
-    folder = ROOT / "tests" / "released" / "0.3"
-    model, dimer = DeltaModel.load(folder / "model"), read_structure(folder / "dimer.extxyz")
-    assert model.card.format_version == 1
+@pytest.mark.parametrize(("release", "version"), [("0.3", 1), ("0.4", 2)])
+def test_a_model_of_an_earlier_format_gives_the_energy_that_it_gave(release, version):
+    folder = ROOT / "tests" / "released" / release
+    model, atoms = DeltaModel.load(folder / "model"), read_structure(next(folder.glob("*.extxyz")))
+    assert model.card.format_version == version
     then = float(table(folder)[0]["energy_ev"])
-    assert single_point(dimer, model).energy == pytest.approx(then, abs=1e-5)
+    assert single_point(atoms, model).energy == pytest.approx(then, abs=1e-5)

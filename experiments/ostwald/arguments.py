@@ -10,6 +10,7 @@ from ostwald_core.errors import InputError, require
 VERBATIM = (
     "input", "out", "model", "monomer", "smiles", "reference_set", "references", "reference_column",
     "pool", "pool_energies", "pool_column", "pool_experimental", "experimental", "labelled",
+    "crystals",
 )  # fmt: skip
 SWEEP_FLAGS = {"-m", "--multirun"}
 HYDRAS_KEYS = ("experiment", "refine", "hydra", "launcher")

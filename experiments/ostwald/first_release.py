@@ -1,10 +1,10 @@
-"""Lets a `label` or `csp` folder that release 0.1 began resume whole.
+"""Lets a folder that an earlier release began resume whole.
 
-Its labels and crystals descend from that release's conformers, so the same starts are made again,
-and their relaxations are found in the store.
+Its labels and crystals descend from that release's conformers, plans and fits. So the same ones are
+made again, and what follows from them is found in the store.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import networkx as nx
@@ -25,6 +25,7 @@ from ostwald_core.structures.drawings import embed
 from ostwald_core.structures.matching import group_duplicates
 from ostwald_core.structures.molecule_input import Molecule
 from ostwald_core.structures.molecules import bond_graph
+from ostwald_csp.model.settings import FitSettings
 
 ROTOR = Chem.MolFromSmarts("[!D1&!$(*#*)&!$([CH3])]-&!@[!D1&!$(*#*)&!$([CH3])]")
 SAME_ENERGY = 0.002  # eV
@@ -66,6 +67,13 @@ def _turn_rotors(
         rotation = Rotation.from_rotvec(axis / np.linalg.norm(axis) * rng.uniform(-np.pi, np.pi))
         turned.positions[side] = pivot + rotation.apply(turned.positions[side] - pivot)
     return turned
+
+
+def with_former_terms(settings: FitSettings, first_settings: dict[str, Any]) -> FitSettings:
+    """A folder from before 0.5 gets the models that it had."""
+    if "release" in first_settings:
+        return settings
+    return replace(settings, inter=replace(settings.inter, many_body=False, baseline_shares=[1.0]))
 
 
 def with_former_costs(potential: Potential) -> Potential:

@@ -141,7 +141,8 @@ def _refuse_other_science(batch: Batch, science: dict[str, Any], folder: Path) -
     stored = batch.store.get(SETTINGS_KEY)
     # A folder in which nothing was finished has nothing to protect.
     if stored is None or (len(batch.store) == 1 and not (folder / "summary.json").exists()):
-        batch.store.put(SETTINGS_KEY, json.dumps(science).encode())
+        begun = science | {"release": version("ostwald")}  # noted from 0.5 on
+        batch.store.put(SETTINGS_KEY, json.dumps(begun).encode())
         return
     for key, before in json.loads(stored).items():
         if key in science and science[key] != before:

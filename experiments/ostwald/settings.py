@@ -30,6 +30,7 @@ from ostwald_core.relaxation.settings import PAPER_BFGS, PAPER_FIRE, Relaxer
 from ostwald_csp.crystals.funnel import SearchSettings
 from ostwald_csp.crystals.packing import PackingSettings
 from ostwald_csp.crystals.ring_shapes import ShapeSettings
+from ostwald_csp.labels.extension import ExtensionSettings
 from ostwald_csp.labels.plan import LabelSettings
 from ostwald_csp.model.settings import FitSettings
 
@@ -169,6 +170,17 @@ class LabelRunSettings(RunSettings):
 
 
 @dataclass
+class ExtendSettings(RunSettings):
+    crystals: str | None = None  # the folder of a search, or any crystals with the best first
+    seed: int = 0
+    dry_run: bool = False
+    extension: ExtensionSettings = field(default_factory=ExtensionSettings)
+
+    def __post_init__(self) -> None:
+        require(self.seed >= 0, "seed cannot be negative")
+
+
+@dataclass
 class FitRunSettings(RunSettings):
     seed: int = 0  # the fit is not random
     fit: FitSettings = field(default_factory=FitSettings)
@@ -198,6 +210,7 @@ SCHEMAS = {
     "energy": EnergySettings,
     "relax": RelaxSettings,
     "label": LabelRunSettings,
+    "extend": ExtendSettings,
     "fit": FitRunSettings,
     "csp": CspSettings,
 }

@@ -74,10 +74,24 @@ Example: ostwald csp 'c1cnccn1' out=results/pyrazine""",
 
 Example: ostwald label O labels.cpu_hours=1 out=results/water-labels""",
     ),
+    "extend": Usage(
+        "TRAINING_SET",
+        "add labels from the best crystals of a search",
+        """TRAINING_SET is a folder that `ostwald label` wrote. It is left as it is, and the
+run folder is the larger set.
+
+  crystals=FOLDER        that of an `ostwald csp` run; or a file of crystals, the best first
+  extension.dimers=N     how many to label, 60; likewise test_dimers, 10, and monomers, 10
+  extension.trimers=N    half as many as dimers where there are hydrogen bonds, or else none
+  extension.crystals=N   how many crystals they are cut from, 50
+  dry_run=true           print the cost, and stop
+
+Example: ostwald extend results/labels crystals=results/search out=results/more-labels""",
+    ),
     "fit": Usage(
         "TRAINING_SET",
         "fit a Δ-ML model; its run folder is the model",
-        """TRAINING_SET is a folder that `ostwald label` wrote.
+        """TRAINING_SET is a folder that `ostwald label` or `ostwald extend` wrote.
 
   fit.inter.soap.cutoff=Å     the many-body term; likewise its other SOAP settings
   fit.inter.dimers.cutoff=Å   the term that sees two molecules at a time

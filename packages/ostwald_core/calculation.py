@@ -53,6 +53,10 @@ class Evaluation:
         stress = None if other.stress is None else -other.stress
         return self + Evaluation(-other.energy, -other.forces, stress)
 
+    def times(self, factor: float) -> "Evaluation":
+        stress = None if self.stress is None else factor * self.stress
+        return Evaluation(factor * self.energy, factor * self.forces, stress, self.dipole)
+
     def less_parts(
         self, members: Sequence[np.ndarray], parts: Sequence["Evaluation"]
     ) -> "Evaluation":

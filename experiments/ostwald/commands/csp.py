@@ -1,12 +1,11 @@
 """ostwald csp: from a molecule to ranked crystal structures."""
 
-import json
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ostwald.commands import fit, label
-from ostwald.gas_phase import gas_phase_minima, with_true_shapes
+from ostwald.commands import label
+from ostwald.gas_phase import gas_phase_minima
 from ostwald.inputs import chosen_potential, molecule_to_pack
 from ostwald.landscapes.experimental import Finding, mark_matches, read_forms
 from ostwald.landscapes.files import ranked_rows, write_powder_patterns
@@ -14,11 +13,10 @@ from ostwald.landscapes.printing import print_landscape
 from ostwald.reports.landscape import write_landscape_report
 from ostwald.results import Row, write_results
 from ostwald.run_folder import Run, open_run
-from ostwald.settings import CspSettings, FitRunSettings, LabelRunSettings
+from ostwald.settings import CspSettings
+from ostwald.training import label_settings, train, with_true_shapes
 from ostwald_core.batch.calculations import require_success
 from ostwald_core.batch.encoding import key_of
-from ostwald_core.batch.executors import Local
-from ostwald_core.cpu_time import cpu_seconds
 from ostwald_core.errors import require
 from ostwald_core.potentials.base import Potential
 from ostwald_core.unseen import unseen_count
@@ -32,7 +30,6 @@ from ostwald_csp.crystals.direct import direct_search
 from ostwald_csp.crystals.funnel import METHODS, funnel_search
 from ostwald_csp.crystals.landscape import Landscape
 from ostwald_csp.crystals.packing import in_a_box
-from ostwald_csp.model.delta import DeltaModel
 
 LOW_KJ_MOL = 5.0
 ADJUSTABLE = ("experimental", "search.least_refined", "search.most_refined")
@@ -47,7 +44,7 @@ def run(settings: CspSettings) -> None:
     )
     if settings.dry_run:
         require(training, "dry_run shows the cost of training, and needs model=train")
-        return label.run(_label_settings(settings))
+        return label.run(label_settings(settings))
     require(
         len(unit) == 1 or not (settings.model or settings.search.method == "direct"),
         "a crystal of two components needs the default search, and no model",
@@ -65,7 +62,7 @@ def run(settings: CspSettings) -> None:
     with open_run("csp", settings, subject, ADJUSTABLE) as this:
         this.provenance.data_hashes |= {form.name: key_of(form.crystal) for form in forms}
         if training:
-            potential = _train(settings, this)
+            potential = train(settings, this)
         elif len(unit) == 1 and not settings.model:
             potential = with_true_shapes(unit[0][0], potential, settings, this)
         components = [
@@ -145,28 +142,3 @@ def _extent(landscape: Landscape, cells: list[dict[str, Any]]) -> dict[str, Any]
         },
         "funnel": asdict(landscape.depth) if landscape.depth else None,
     }
-
-
-def _label_settings(settings: CspSettings) -> LabelRunSettings:
-    shared = {field.name: getattr(settings, field.name) for field in fields(LabelRunSettings)}
-    return replace(LabelRunSettings(**shared), out=str(Path(str(settings.out)) / "labels"))
-
-
-def _train(settings: CspSettings, this: Run) -> DeltaModel:
-    labelling, folder = _label_settings(settings), Path(str(settings.out)) / "model"
-    began = cpu_seconds()
-    label.run(labelling)
-    # The labels count in this run's cost, whenever they were computed.
-    cost = json.loads(Path(str(labelling.out), "summary.json").read_bytes())
-    this.batch.gradient_calls += cost["gradient_calls"]
-    this.batch.reused_cpu_seconds += max(0, cost["cpu_seconds"] - (cpu_seconds() - began))
-    fit.run(
-        FitRunSettings(
-            str(labelling.out),
-            str(folder),
-            executor=Local(),
-            track=settings.track,
-            fit=settings.fit,
-        )
-    )
-    return DeltaModel.load(folder)

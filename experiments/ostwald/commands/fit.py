@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ostwald.first_release import with_former_terms
 from ostwald.provenance import sha256_of
 from ostwald.reports.models import write_fit_report
 from ostwald.run_folder import open_run, say
@@ -22,8 +23,9 @@ def run(settings: FitRunSettings) -> None:
         this.provenance.data_hashes["training_set"] = sha256_of(source / file for file in FILES)
         say(f"Fitting {about.baseline.name} to {about.inter_reference.name} for {about.smiles}")
         # A folder from before bonded terms existed gets the model that it had.
-        bonded = this.first_settings().get("fit.bonded", False)
-        fit = fit_model(data, replace(settings.fit, bonded=bonded), this.folder)
+        first = this.first_settings()
+        as_begun = replace(settings.fit, bonded=first.get("fit.bonded", False))
+        fit = fit_model(data, with_former_terms(as_begun, first), this.folder)
         card = fit.model.card
         statuses = write_sample_table(
             this.folder, data.monomers + data.xmers, card.dropped, fit.monomers + fit.xmers

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ostwald.first_release import with_former_costs
+from ostwald.first_release import with_former_costs, with_former_terms
 from ostwald.gas_phase import gas_phase_minima
 from ostwald.inputs import molecule_to_pack
 from ostwald.reports.labels import write_label_report
-from ostwald.run_folder import open_run, say
+from ostwald.run_folder import Run, open_run, say
 from ostwald.sample_tables import write_sample_table
 from ostwald.settings import LabelRunSettings
 from ostwald_core.errors import require
@@ -16,9 +16,12 @@ from ostwald_core.potentials.dftb import Dftb, Dftb2
 from ostwald_core.potentials.elsewhere import Elsewhere
 from ostwald_core.structures.molecule_input import Molecule
 from ostwald_csp.crystals.packing import in_a_box
-from ostwald_csp.labels.build import Levels, build_training_set
+from ostwald_csp.labels.build import build_training_set
 from ostwald_csp.labels.exchange import Exchange, LabelsAwaited
+from ostwald_csp.labels.levels import Levels
 from ostwald_csp.labels.plan import Plan, plan_labels
+from ostwald_csp.labels.training_set import TrainingSet
+from ostwald_csp.model.settings import FitSettings
 
 
 def run(settings: LabelRunSettings) -> None:
@@ -54,7 +57,8 @@ def run(settings: LabelRunSettings) -> None:
             references = map(with_former_costs, (levels.intra_reference, inter))
             plan = plan_labels(molecule.atoms, labels, *references)
         minima_of = partial(gas_phase_minima, molecule, settings=settings, run=this)
-        where = settings.seed, this.batch, this.folder / "provisional", exchange
+        provisional = this.folder / "provisional", with_former_terms(FitSettings(), first)
+        where = settings.seed, this.batch, *provisional, exchange
         try:
             training_set = build_training_set(
                 molecule, minima_of, levels, plan, labels, settings.packing, *where
@@ -66,12 +70,16 @@ def run(settings: LabelRunSettings) -> None:
                 "Then run the same command with labelled=FILE. Each round of labels takes one pass."
             )
         to_label.unlink(missing_ok=True)
-        training_set.save(this.folder)
-        about = training_set.description
-        samples = training_set.monomers + training_set.xmers
-        statuses = write_sample_table(this.folder, samples, about.dropped)
-        summary = this.write_summary(statuses, [baseline, levels.intra_reference, inter])
-        write_label_report(this.folder, training_set, summary)
+        write_training_set(training_set, this)
+
+
+def write_training_set(training_set: TrainingSet, this: Run) -> None:
+    training_set.save(this.folder)
+    about, levels = training_set.description, Levels.of(training_set.description)
+    samples = training_set.monomers + training_set.xmers
+    statuses = write_sample_table(this.folder, samples, about.dropped)
+    used = [levels.baseline, levels.intra_reference, levels.inter_reference]
+    write_label_report(this.folder, training_set, this.write_summary(statuses, used))
     say(
         f"Labelled {about.counts['monomers']} monomers and {about.counts['xmers']} X-mers, "
         f"and dropped {len(about.dropped)}. The training set is {this.folder}"

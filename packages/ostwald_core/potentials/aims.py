@@ -60,6 +60,10 @@ class Aims(Potential):
     def has_dispersion(self) -> bool:
         return self.dispersion != "none"
 
+    @property
+    def has_three_body_dispersion(self) -> bool:
+        return self.dispersion == "mbd"
+
     def versions(self) -> dict[str, str]:
         if pyscf := _stand_in_version():
             return {"fhi-aims stand-in on pyscf": pyscf}

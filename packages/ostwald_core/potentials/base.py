@@ -36,6 +36,10 @@ class Potential(ABC):
     def has_dispersion(self) -> bool:
         return False
 
+    @property
+    def has_three_body_dispersion(self) -> bool:
+        return False
+
     def check(self, atoms: Atoms) -> None:
         """Refuse, before any computing, a structure that this potential cannot describe."""
         if atoms.pbc.any() and not atoms.pbc.all():

@@ -28,6 +28,9 @@ DFTB3_DAMPING = {
 }
 # In bohr. Pairs and triples fade out, since a sharp edge puts steps in the energy under strain.
 CUTOFFS = {"disp2": 60.0, "disp3": 40.0, "cn": 30.0, "width2": 5.0, "width3": 5.0}
+TRIPLES_DAMPING = {"s6": 0.0, "s8": 0.0, "s9": 1.0, "a1": 0.38574991, "a2": 4.80688534}
+# Triples beyond these add a twentieth, at three times the cost.
+TRIPLES_CUTOFFS = {"disp2": 5.0, "disp3": 18.0, "cn": 15.0, "width2": 1.0, "width3": 3.0}
 
 
 @dataclass(frozen=True)
@@ -78,20 +81,31 @@ class _DispersionCalculator(PotentialCalculator):
     potential: Dispersion
 
     def evaluate(self, atoms: Atoms) -> Evaluation:
-        from dftd3.interface import DispersionModel as D3Model
-        from dftd4.interface import DispersionModel as D4Model
+        return _grimme(self.potential.kind, self.potential.damping(), CUTOFFS, atoms)
 
-        periodic = atoms.pbc.all()
-        cell = atoms.cell.array
-        lattice = (
-            {"lattice": reduction_of(cell) @ cell / Bohr, "periodic": atoms.pbc} if periodic else {}
-        )
-        if self.potential.kind == "d4":
-            model = D4Model(atoms.numbers, atoms.positions / Bohr, charge_of(atoms), **lattice)
-        else:
-            model = D3Model(atoms.numbers, atoms.positions / Bohr, **lattice)
-        model.set_realspace_cutoff(**CUTOFFS)
-        return from_atomic_units(model.get_dispersion(self.potential.damping(), grad=True), atoms)
+
+def three_body_dispersion(atoms: Atoms) -> Evaluation:
+    """D4's Axilrod-Teller-Muto term alone, damped as for PBE."""
+    from dftd4.interface import DampingParam
+
+    return _grimme("d4", DampingParam(**TRIPLES_DAMPING), TRIPLES_CUTOFFS, atoms)
+
+
+def _grimme(kind: str, damping: Any, cutoffs: dict[str, float], atoms: Atoms) -> Evaluation:
+    from dftd3.interface import DispersionModel as D3Model
+    from dftd4.interface import DispersionModel as D4Model
+
+    periodic = atoms.pbc.all()
+    cell = atoms.cell.array
+    lattice = (
+        {"lattice": reduction_of(cell) @ cell / Bohr, "periodic": atoms.pbc} if periodic else {}
+    )
+    if kind == "d4":
+        model = D4Model(atoms.numbers, atoms.positions / Bohr, charge_of(atoms), **lattice)
+    else:
+        model = D3Model(atoms.numbers, atoms.positions / Bohr, **lattice)
+    model.set_realspace_cutoff(**cutoffs)
+    return from_atomic_units(model.get_dispersion(damping, grad=True), atoms)
 
 
 @dataclass(frozen=True)
@@ -119,6 +133,10 @@ class DispersionCorrected(Potential):
     @property
     def has_dispersion(self) -> bool:
         return self.dispersion != "none"
+
+    @property
+    def has_three_body_dispersion(self) -> bool:
+        return self.dispersion == "mbd" or (self.dispersion == "d4" and self.method != "dftb3")
 
     @property
     def dispersion_suffix(self) -> str:

@@ -23,6 +23,10 @@ class Elsewhere(Potential):
     def has_dispersion(self) -> bool:
         return True  # as far as anyone here can know, so none may be added
 
+    @property
+    def has_three_body_dispersion(self) -> bool:
+        return True  # as nature has
+
     def versions(self) -> dict[str, str]:
         return {}
 

@@ -50,6 +50,10 @@ class Xtb(Potential):
     def has_dispersion(self) -> bool:
         return True
 
+    @property
+    def has_three_body_dispersion(self) -> bool:
+        return self.level == 2
+
     def versions(self) -> dict[str, str]:
         for_crystals = {"dftb+": DFTBPLUS.version()} if self.level == 1 else {}
         return {"tblite": version("tblite"), **for_crystals}

@@ -1,11 +1,12 @@
-"""Whether a search without a model first corrects DFTB's molecule, and how.
+"""Whether a search without a model first corrects DFTB for its molecule, and how.
 
-DFTB flattens puckered rings, and a crystal of the true shape may then be no minimum at all. Other
-molecules are left alone, since DFTB's errors within and between molecules partly cancel.
+DFTB flattens puckered rings, and a crystal of the true shape may then be no minimum at all. DFTB's
+errors within and between molecules partly cancel, so a quick model corrects both, if it can be
+afforded. Other molecules are left alone.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from rdkit import Chem
@@ -18,14 +19,18 @@ from ostwald_core.potentials.dft import Dft
 from ostwald_core.potentials.dftb import Dftb
 from ostwald_core.structures.drawings import drawn_graph
 from ostwald_core.structures.molecule_input import Molecule
-from ostwald_csp.labels.labelling import add_labels
-from ostwald_csp.labels.screening import screen
+from ostwald_csp.labels.build import GAS_PHASE_SHARES
+from ostwald_csp.labels.levels import Levels
+from ostwald_csp.labels.plan import LabelSettings, plan_labels
+from ostwald_csp.labels.sampling import Sampler
 from ostwald_csp.labels.shapes import MOST_CONFORMERS
-from ostwald_csp.labels.training_set import BASELINE, REFERENCE, Sample
 from ostwald_csp.labels.tutoring import Tutor
+from ostwald_csp.model.template import Template
 
 LEVEL = Dft("d4", "pbe", "def2-svp", "none", heteroatom_basis="def2-svpd")
+DIMER_LEVEL = replace(LEVEL, bsse="counterpoise", radial_points=35, angular_points=110)
 TEMPERATURE_K = 400.0
+UNLIMITED_HOURS = 1000.0  # so that no count shrinks
 PUCKERING_BOND = Chem.MolFromSmarts("[!a]-;@*")
 
 
@@ -33,10 +38,12 @@ PUCKERING_BOND = Chem.MolFromSmarts("[!a]-;@*")
 class ShapeSettings:
     # By default, for DFTB on a molecule with a ring that can pucker, if the budget suffices.
     correct: bool | None = None
-    cpu_minutes: float = 20.0
+    cpu_minutes: float = 20.0  # for the monomers alone
+    model_cpu_minutes: float = 45.0  # for a quick model; 0 makes none
 
     def __post_init__(self) -> None:
         require(self.cpu_minutes > 0, "shapes.cpu_minutes must be positive")
+        require(self.model_cpu_minutes >= 0, "shapes.model_cpu_minutes cannot be negative")
 
 
 def wants_correction(molecule: Molecule, potential: Potential, settings: ShapeSettings) -> bool:
@@ -60,6 +67,28 @@ def cpu_minutes(molecule: Molecule, counts: tuple[int, int]) -> float:
     return sum(counts) * LEVEL.nominal_seconds(molecule.atoms) / 60
 
 
+def quick_labels(molecule: Molecule, counts: tuple[int, int]) -> LabelSettings:
+    """About the fewest with which a model has the right shapes and densities."""
+    has_protons = bool(Template.of(drawn_graph(molecule.drawing)).polar_hydrogens)
+    return LabelSettings(
+        cpu_hours=UNLIMITED_HOURS,
+        trial_crystals=80,
+        crystals=20,
+        xmer_sizes=[2],
+        rounds=[[30 if has_protons else 16]],
+        test_xmers=[3],
+        train_monomers=round(sum(counts) / sum(GAS_PHASE_SHARES)),
+        test_monomers=3,
+        stretched_monomers=8 * has_protons,
+        stretched_dimers=16 * has_protons,
+        temperature_k=TEMPERATURE_K,
+    )
+
+
+def model_cpu_minutes(molecule: Molecule, labels: LabelSettings) -> float:
+    return 60 * plan_labels(molecule.atoms, labels, LEVEL, DIMER_LEVEL).cpu_hours
+
+
 def tutor_for(
     molecule: Molecule,
     baseline: Potential,
@@ -67,13 +96,6 @@ def tutor_for(
     seed: int,
     batch: Batch,
 ) -> Tutor:
-    label = partial(_labelled, molecule, baseline, batch)
+    sampler = Sampler(drawn_graph(molecule.drawing), LabelSettings(), seed, batch)
+    label = partial(Levels(baseline, LEVEL, LEVEL).label, "monomers", sampler=sampler)
     return Tutor(molecule, baseline, LEVEL, TEMPERATURE_K, seed, batch, minima_of, label)
-
-
-def _labelled(
-    molecule: Molecule, baseline: Potential, batch: Batch, monomers: list[Sample]
-) -> list[Sample]:
-    for level, potential in (BASELINE, baseline), (REFERENCE, LEVEL):
-        monomers, _ = add_labels(monomers, level, potential, batch, "monomers")
-    return screen(monomers, drawn_graph(molecule.drawing))[0]

@@ -6,7 +6,7 @@ and chooses more X-mers from these. No crystal gets a reference label.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -24,17 +24,13 @@ from ostwald_core.structures.molecule_input import Molecule
 from ostwald_csp.crystals.components import Component
 from ostwald_csp.crystals.packing import PackingSettings
 from ostwald_csp.labels.charges import charge_level, with_charges
-from ostwald_csp.labels.design import most_informative
+from ostwald_csp.labels.design import CANDIDATES_PER_XMER, most_informative
 from ostwald_csp.labels.exchange import Exchange, LabelsAwaited
-from ostwald_csp.labels.labelling import add_labels
+from ostwald_csp.labels.levels import Levels
 from ostwald_csp.labels.plan import Counts, LabelSettings, Plan
 from ostwald_csp.labels.sampling import FREE_CELL, Sampler, diverse
-from ostwald_csp.labels.screening import screen
 from ostwald_csp.labels.templates import sampling_of, trial_crystals
 from ostwald_csp.labels.training_set import (
-    BASELINE,
-    REFERENCE,
-    REHEARSAL,
     Description,
     Sample,
     TrainingSet,
@@ -45,17 +41,8 @@ from ostwald_csp.model.delta import DeltaModel
 from ostwald_csp.model.fit import fit_model
 from ostwald_csp.model.settings import FitSettings
 
-CANDIDATES_PER_XMER = 8
 # Of the training monomers, by round. The rest come from crystals.
 GAS_PHASE_SHARES = (0.4, 0.3)
-
-
-@dataclass(frozen=True)
-class Levels:
-    baseline: Potential
-    intra_reference: Potential
-    inter_reference: Potential
-    rehearsal: Potential | None
 
 
 def build_training_set(
@@ -68,6 +55,7 @@ def build_training_set(
     seed: int,
     batch: Batch,
     provisional_folder: Path,
+    provisional_fit: FitSettings,
     exchange: Exchange,
 ) -> TrainingSet:
     """`minima_of` finds conformers. Raises LabelsAwaited when it needs labels from elsewhere."""
@@ -84,7 +72,8 @@ def build_training_set(
         crystals, sources = parents, [(crystal, 1.0) for crystal in templates]
         for number, counts in enumerate(plan.rounds[1:]):
             so_far = replace(builder.training_set(), crystals=crystals)
-            model = fit_model(so_far, FitSettings(bonded=guided), provisional_folder).model
+            fit = replace(provisional_fit, bonded=guided)
+            model = fit_model(so_far, fit, provisional_folder).model
             crystals = sampler.relaxed(parents, model, FREE_CELL, "model")
             sources = _mostly_stable(crystals, templates)
             builder.later_round(number, counts, model, crystals, sources)
@@ -173,7 +162,7 @@ class _Builder:
             candidates += self.sampler.xmers(training, size, wanted, "variance", number)
         targets = [c for c in crystals if not c.held_out] or [c for c, _ in training]
         inter = Correction.load(model.folder / "inter")
-        sigmas = model.card.inter.energy_sigma, model.card.inter.force_sigma
+        sigmas = model.card.inter.sigmas
         self._add("xmers", most_informative(candidates, counts, targets, inter, sigmas))
 
     def finish(self, crystals: list[Sample], sources: list[tuple[Sample, float]]) -> None:
@@ -209,22 +198,7 @@ class _Builder:
         return TrainingSet(description, **self.parts)
 
     def _add(self, part: str, samples: list[Sample]) -> list[Sample]:
-        levels = self.levels
-        wanted: dict[str, Potential | None] = {BASELINE: levels.baseline}
-        if part != "monomers":
-            wanted[REHEARSAL] = levels.rehearsal
-        if part != "crystals":
-            is_intra = part == "monomers"
-            wanted[REFERENCE] = levels.intra_reference if is_intra else levels.inter_reference
-        for level, potential in wanted.items():
-            if potential is not None:
-                samples, failed = add_labels(
-                    samples, level, potential, self.sampler.batch, part, self.exchange
-                )
-                self.sampler.dropped += failed
-        if REFERENCE in wanted:
-            samples, suspect = screen(samples, self.sampler.graph)
-            self.sampler.dropped += suspect
+        samples = self.levels.label(part, samples, self.sampler, self.exchange)
         self.parts[part] += samples
         return samples
 

@@ -7,6 +7,8 @@ import numpy as np
 from ostwald_csp.labels.training_set import Sample
 from ostwald_csp.model.correction import Correction
 
+CANDIDATES_PER_XMER = 8
+
 
 def most_informative(
     candidates: Sequence[Sample],

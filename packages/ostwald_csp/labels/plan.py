@@ -91,15 +91,19 @@ class Plan:
         return sum((train[n] + self.test[n]) * each for n, each in self.seconds_each.items()) / 3600
 
 
+def xmer_seconds(molecule: Atoms, size: int, reference: Potential) -> float:
+    copies = [Atoms(molecule.numbers, molecule.positions + 100 * k) for k in range(size)]
+    whole = reference.nominal_seconds(join_molecules(copies))
+    return whole + size * reference.nominal_seconds(molecule)
+
+
 def plan_labels(
     molecule: Atoms, settings: LabelSettings, intra: Potential, inter: Potential
 ) -> Plan:
     """Uses nominal costs and no timings, so that every machine makes the same plan."""
     seconds = {1: intra.nominal_seconds(molecule)}
     for size in settings.xmer_sizes:
-        copies = [Atoms(molecule.numbers, molecule.positions + 100 * k) for k in range(size)]
-        whole = inter.nominal_seconds(join_molecules(copies))
-        cost = whole + size * inter.nominal_seconds(molecule)
+        cost = xmer_seconds(molecule, size, inter)
         if len(seconds) == 1 or cost <= LARGEST_SHARE * 3600 * settings.cpu_hours:
             seconds[size] = cost
 

@@ -21,7 +21,7 @@ from ostwald_csp.labels.plan import LabelSettings
 from ostwald_csp.labels.protons import with_stretched_protons
 from ostwald_csp.labels.screening import geometry_problem
 from ostwald_csp.labels.training_set import Dropped, Sample
-from ostwald_csp.labels.xmers import SHAPES, Cutter, shaken
+from ostwald_csp.labels.xmers import ANY_NEIGHBOUR, SHAPES, Cutter, shaken
 
 # Templates need not be tight minima.
 FIXED_CELL = Relaxer(max_force=0.05, max_steps=60, relax_cell=False)
@@ -81,6 +81,7 @@ class Sampler:
         count: int,
         purpose: str,
         series: int = 0,
+        shapes: Sequence[str] = SHAPES,
     ) -> list[Sample]:
         """Up to `count` random X-mers that pass the geometry screen, from weighted crystals."""
         weights = np.array([weight for _, weight in sources])
@@ -93,7 +94,7 @@ class Sampler:
             crystal = sources[index][0]
             if index not in cutters:
                 cutters[index] = Cutter(crystal.atoms)
-            molecules = cutters[index].cut(size, SHAPES[attempt % len(SHAPES)], rng)
+            molecules = cutters[index].cut(size, shapes[attempt % len(shapes)], rng)
             if molecules is not None:
                 xmer = shaken(molecules, rng.uniform(0, self.settings.shake), rng)
                 if not geometry_problem(xmer, self.graph, size):
@@ -102,6 +103,12 @@ class Sampler:
             if len(found) == count:
                 break
         return found
+
+    def neighbours(
+        self, crystals: Sequence[Sample], count: int, purpose: str, series: int = 0
+    ) -> list[Sample]:
+        """Dimers as a crystal has them: most are weak, and these add up."""
+        return self.xmers(evenly(crystals), 2, count, purpose, series, [ANY_NEIGHBOUR])
 
     def stretched(
         self, crystals: Sequence[Sample], size: int, count: int, series: int = 0
@@ -113,9 +120,7 @@ class Sampler:
         training = [crystal for crystal in crystals if not crystal.held_out]
         pool = self.crystal_monomers(training) * 2
         if size == 2:
-            pool = self.xmers(
-                [(crystal, 1.0) for crystal in training], 2, 40 * count, "protons", series
-            )
+            pool = self.xmers(evenly(training), 2, 40 * count, "protons", series)
         found = []
         for index, sample in enumerate(pool, series * SERIES_LENGTH):
             rng = generator_for(self.seed, "stretches", size, index)
@@ -160,6 +165,10 @@ class Sampler:
                 if not geometry_problem(atoms, self.graph, 1)
             ]
         return samples
+
+
+def evenly(crystals: Sequence[Sample]) -> list[tuple[Sample, float]]:
+    return [(crystal, 1.0) for crystal in crystals]
 
 
 def diverse(samples: Sequence[Sample], count: int) -> list[Sample]:

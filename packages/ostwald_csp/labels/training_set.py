@@ -39,9 +39,9 @@ class Sample:
     labels: dict[str, Evaluation] = field(default_factory=dict)
     charges: Charges | None = None  # of some monomers
 
-    def correction(self, level: str = REFERENCE) -> Evaluation:
+    def correction(self, level: str = REFERENCE, baseline_share: float = 1.0) -> Evaluation:
         """What the model has to add to the baseline."""
-        return self.labels[level] - self.labels[BASELINE]
+        return self.labels[level] - self.labels[BASELINE].times(baseline_share)
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def _read_samples(path: Path, part: str) -> list[Sample]:
 
 def _from_frame(frame: Atoms, quantity: str, needed: tuple[str, ...]) -> Sample:
     info, labels = frame.info, {}
-    for level in (BASELINE, REFERENCE, REHEARSAL):
+    for level in (BASELINE, REHEARSAL, REFERENCE):
         if level in needed or f"{level}_{quantity}energy" in info:
             energy, forces = (
                 info[f"{level}_{quantity}energy"],

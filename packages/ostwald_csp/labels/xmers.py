@@ -12,6 +12,7 @@ from ostwald_core.structures.molecules import find_molecules, join_molecules
 TOUCHING = 0.5  # Å between van der Waals surfaces
 # Compact X-mers have a buried molecule, bound ones close rings, and extended ones form chains.
 SHAPES = ("compact", "bound", "extended")
+ANY_NEIGHBOUR = "any"  # takes weak contacts as often as strong ones
 
 Site = tuple[int, int, int, int]  # a molecule of the cell, and a lattice translation
 
@@ -48,7 +49,8 @@ class Cutter:
                 centres = np.array([self._placed(site).positions.mean(axis=0) for site in frontier])
                 scores = -3 * np.linalg.norm(centres - middle, axis=1)
             else:
-                scores = (4 if shape == "bound" else 1) * np.log([pull[site] for site in frontier])
+                preference = {"bound": 4, "extended": 1, ANY_NEIGHBOUR: 0}[shape]
+                scores = preference * np.log([pull[site] for site in frontier])
             chosen.append(frontier[np.argmax(scores + rng.gumbel(size=len(frontier)))])
         return [self._placed(site) for site in chosen]
 

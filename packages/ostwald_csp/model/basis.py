@@ -69,9 +69,9 @@ class Basis:
         kernels: list[Hashable] = [type(term).__name__ for term in terms for _ in term.points]
         return numbered([*kernels, *(self.bonded.groups.tolist() if self.bonded else [])])
 
-    @cached_property
-    def means(self) -> np.ndarray:
-        return np.r_[np.zeros(self.tail.shape[1]), self.bonded.means if self.bonded else []]
+    def means(self, baseline_share: float) -> np.ndarray:
+        bonded = self.bonded.means(baseline_share) if self.bonded else np.zeros(0)
+        return np.r_[np.zeros(self.tail.shape[1]), bonded]
 
     @cached_property
     def whitening(self) -> np.ndarray:

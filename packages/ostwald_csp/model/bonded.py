@@ -11,6 +11,8 @@ from ase.stress import full_3x3_to_voigt_6_stress
 
 from ostwald_core.calculation import Evaluation
 from ostwald_csp.model.contacts import ContactTerm
+from ostwald_csp.model.cooperation import CooperationTerm
+from ostwald_csp.model.dispersion import DispersionTerm
 from ostwald_csp.model.electrostatics import ElectrostaticTerm
 from ostwald_csp.model.features import BondedTerm, Features, numbered
 from ostwald_csp.model.template import Match, Template
@@ -22,6 +24,8 @@ KINDS: dict[str, Any] = {
     "valence": ValenceTerm,
     "contacts": ContactTerm,
     "electrostatics": ElectrostaticTerm,
+    "dispersion": DispersionTerm,
+    "cooperation": CooperationTerm,
 }
 
 
@@ -38,9 +42,8 @@ class Bonded:
     def groups(self) -> np.ndarray:
         return numbered((n, group) for n, t in enumerate(self.terms) for group in t.groups.tolist())
 
-    @cached_property
-    def means(self) -> np.ndarray:
-        return np.concatenate([term.means for term in self.terms])
+    def means(self, baseline_share: float) -> np.ndarray:
+        return np.concatenate([term.means(baseline_share) for term in self.terms])
 
     def rows(self, atoms: Atoms) -> np.ndarray:
         """As Basis.rows."""

@@ -6,7 +6,7 @@ from ostwald_core.potentials.records import Method
 from ostwald_csp.labels.training_set import Dropped
 from ostwald_csp.model.settings import FitSettings
 
-FORMAT_VERSION = 2  # 1 had no bonded terms, and reads as it is
+FORMAT_VERSION = 3  # 1 and 2 had fewer terms, and read as they are
 MANIFEST = "model.json"
 WEIGHT_FILES = ("intra.xml", "intra.npz", "inter.xml", "inter_dimers.xml", "inter.npz")
 
@@ -32,6 +32,10 @@ class Fitted:
     # By parent crystal, within the training data; for X-mers, of the larger sizes.
     cross_validation_mev: float
     terms: str = ""  # in words
+
+    @property
+    def sigmas(self) -> tuple[float, float]:
+        return self.energy_sigma, self.force_sigma
 
 
 @dataclass(frozen=True)

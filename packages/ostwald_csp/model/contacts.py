@@ -15,7 +15,6 @@ from numba import njit
 
 from ostwald_core.structures.contacts import van_der_waals_radii
 from ostwald_core.structures.neighbours import find_pairs
-from ostwald_csp.labels.protons import POLAR
 from ostwald_csp.model.coordinates import Coordinates
 from ostwald_csp.model.features import Features, numbered, virials_within
 from ostwald_csp.model.sites import placement, sites_of
@@ -50,7 +49,7 @@ class ContactTerm:
     @classmethod
     def about(cls, template: Template, monomers: Sequence[Atoms]) -> "ContactTerm":
         sites, graph, numbers = sites_of(template), template.graph, template.numbers
-        is_polar = [z == 1 and numbers[min(graph[a])] in POLAR for a, z in enumerate(numbers)]
+        is_polar = [atom in template.polar_hydrogens for atom in range(len(numbers))]
         radii = np.where(is_polar, POLAR_HYDROGEN_RADIUS, van_der_waals_radii(Atoms(numbers)))
         elements = list(zip(numbers.tolist(), is_polar, strict=True))
         types = [(s.role, *sorted((elements[a], graph.degree[a]) for a in s.hosts)) for s in sites]
@@ -83,8 +82,7 @@ class ContactTerm:
     def groups(self) -> np.ndarray:
         return numbered(product(self.ways.tolist(), range(len(DECAYS))))
 
-    @cached_property
-    def means(self) -> np.ndarray:
+    def means(self, baseline_share: float) -> np.ndarray:
         return np.zeros(len(self.groups))
 
     def features(self, positions: np.ndarray, cell: np.ndarray | None) -> Features:

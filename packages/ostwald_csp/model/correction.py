@@ -20,6 +20,7 @@ class Correction:
     weights: np.ndarray
     spread: np.ndarray
     energy_per_atom: float = 0.0
+    baseline_share: float = 1.0  # of the baseline's interaction, to which the correction adds
 
     def predict(self, atoms: Atoms) -> Evaluation:
         values = self.basis.rows(atoms) @ self.weights
@@ -56,6 +57,7 @@ class Correction:
             weights=self.weights,
             spread=self.spread.astype(np.float32) if basis.bonded else self.spread,
             energy_per_atom=self.energy_per_atom,
+            baseline_share=self.baseline_share,
             **arrays,
         )
 
@@ -68,4 +70,5 @@ class Correction:
             ]
             split = int(saved["first_dimer_term"])
             basis = Basis(terms[:split], terms[split:], saved["tail"], Bonded.from_arrays(saved))
-            return cls(basis, saved["weights"], saved["spread"], float(saved["energy_per_atom"]))
+            numbers = float(saved["energy_per_atom"]), float(saved.get("baseline_share", 1.0))
+            return cls(basis, saved["weights"], saved["spread"], *numbers)

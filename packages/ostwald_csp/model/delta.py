@@ -25,6 +25,7 @@ from ostwald_csp.model.calculator import CorrectionCalculator, Gaps
 from ostwald_csp.model.card import FORMAT_VERSION, MANIFEST, WEIGHT_FILES, ModelCard
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.template import Template
+from ostwald_csp.model.weakened import WeakenedCalculator
 
 
 def weight_hashes(folder: Path) -> dict[str, str]:
@@ -84,7 +85,11 @@ class DeltaModel(Potential):
         self.baseline.check(atoms)
 
     def calculator(self) -> PotentialCalculator:
-        return SumCalculator(self, [self.baseline.calculator(), self.correction_calculator()])
+        share = _corrections(self.folder, self._digest)[1].baseline_share
+        baseline = self.baseline.calculator()
+        if share < 1:
+            baseline = WeakenedCalculator(self.baseline, Template.of(self.graph), share)
+        return SumCalculator(self, [baseline, self.correction_calculator()])
 
     def correction_calculator(self) -> PotentialCalculator:
         """The two corrections without the baseline."""

@@ -23,7 +23,8 @@ from ostwald_csp.model.template import Template
 BOUND_SHARE = 0.7  # of a free atom's polarisability
 ARM = 1e-3  # 1/e: a dipole is two charges, this times its moment from its atom
 # For the reference's charges, the baseline's, and polarisation, of which DFTB has a part already.
-MEANS, EXPECTED = np.array([1.0, -1.0, 0.6]), np.array([0.1, 0.1, 0.15])
+WANTED, IN_BASELINE = np.array([1.0, 0.0, 1.0]), np.array([0.0, 1.0, 0.4])
+EXPECTED = np.array([0.1, 0.1, 0.15])
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,10 @@ class ElectrostaticTerm:
 
     @property
     def groups(self) -> np.ndarray:
-        return np.zeros(len(MEANS), dtype=int)
+        return np.zeros(len(EXPECTED), dtype=int)
 
-    @property
-    def means(self) -> np.ndarray:
-        return np.asarray(MEANS / EXPECTED)
+    def means(self, baseline_share: float) -> np.ndarray:
+        return np.asarray((WANTED - baseline_share * IN_BASELINE) / EXPECTED)
 
     def features(self, positions: np.ndarray, cell: np.ndarray | None) -> Features:
         values, slopes = self.coordinates.of_each(positions)

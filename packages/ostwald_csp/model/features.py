@@ -19,9 +19,8 @@ class BondedTerm(Protocol):
     def groups(self) -> np.ndarray:
         """Features of one group share a prior, whose size the fit chooses."""
 
-    @property
-    def means(self) -> np.ndarray:
-        """The weights that are expected before any label."""
+    def means(self, baseline_share: float) -> np.ndarray:
+        """The weights expected before any label, with this share of the baseline's interaction."""
 
     def features(self, positions: np.ndarray, cell: np.ndarray | None) -> Features:
         """`positions` (molecules, n, 3) are of whole molecules, in the template's order."""

@@ -13,17 +13,27 @@ from ostwald_core.structures.contacts import closest_contact
 from ostwald_core.structures.drawings import drawn_graph, parse_smiles
 from ostwald_core.units import TO_MEV
 from ostwald_csp.labels.screening import screen
-from ostwald_csp.labels.training_set import BASELINE, REFERENCE, REHEARSAL, Sample, TrainingSet
+from ostwald_csp.labels.training_set import (
+    BASELINE,
+    REFERENCE,
+    REHEARSAL,
+    Description,
+    Sample,
+    TrainingSet,
+)
 from ostwald_csp.manifest import write_manifest
 from ostwald_csp.model.basis import Basis
 from ostwald_csp.model.bonded import Bonded
 from ostwald_csp.model.card import MANIFEST, Domain, Fitted, ModelCard
 from ostwald_csp.model.contacts import ContactTerm
+from ostwald_csp.model.cooperation import CooperationTerm
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.delta import DeltaModel, weight_hashes
+from ostwald_csp.model.dispersion import DispersionTerm
 from ostwald_csp.model.electrostatics import ElectrostaticTerm
+from ostwald_csp.model.features import BondedTerm
 from ostwald_csp.model.regression import Regression, Solution
-from ostwald_csp.model.settings import FitSettings, GapSettings, InterSettings
+from ostwald_csp.model.settings import FitSettings, GapSettings, InterSettings, SoapSettings
 from ostwald_csp.model.template import Template
 from ostwald_csp.model.valence import ValenceTerm
 from ostwald_csp.model.validation import (
@@ -37,7 +47,7 @@ from ostwald_csp.model.validation import (
 FEWEST_SAMPLES = 5
 # A structure is flagged when its variance exceeds that of familiar ones by this much.
 DEVIATION_MARGIN = 3.0
-# SOAP doubles the cost of a search, so it has to leave at most this share of the error.
+# SOAP, or a smaller share of the baseline, slows a search. It may leave at most this of the error.
 WORTHWHILE = 0.9
 
 
@@ -80,11 +90,11 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     within = Regression(basis, train_monomers).solve(REFERENCE, settings.intra, offset)
     intra = Correction(basis, within.weights, within.spread, offset / len(graph))
 
-    charged = train_monomers if is_bonded and any(m.charges for m in train_monomers) else []
-    regression, between = _fit_between(
-        train_xmers, train_crystals, charged, template, settings.inter
-    )
-    inter = Correction(regression.basis, between.weights, between.spread)
+    has_charges = is_bonded and any(monomer.charges for monomer in train_monomers)
+    terms = _terms_between(template, train_monomers, about, settings.inter) if has_charges else None
+    regression, between = _fit_between(train_xmers, train_crystals, terms, settings.inter)
+    share = between.baseline_share
+    inter = Correction(regression.basis, between.weights, between.spread, baseline_share=share)
 
     lowest = min(train_monomers, key=lambda sample: sample.labels[REFERENCE].energy)
     on_monomers = predict_all(intra, test_monomers, zero=lowest.correction().energy)
@@ -118,27 +128,47 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     return Fit(DeltaModel.load(folder), on_monomers, on_xmers)
 
 
+def _terms_between(
+    template: Template, monomers: list[Sample], about: Description, settings: InterSettings
+) -> Bonded:
+    terms: list[BondedTerm] = [
+        ContactTerm.about(template, [monomer.atoms for monomer in monomers]),
+        ElectrostaticTerm.about(template, monomers),
+    ]
+    if settings.many_body:
+        levels = about.baseline.potential(), about.inter_reference.potential()
+        terms.append(DispersionTerm.between(template, *levels))
+        terms += filter(None, [CooperationTerm.about(template)])
+    return Bonded(template, terms)
+
+
 def _fit_between(
-    xmers: list[Sample],
-    crystals: list[Sample],
-    monomers: list[Sample],
-    template: Template,
-    settings: InterSettings,
+    xmers: list[Sample], crystals: list[Sample], bonded: Bonded | None, settings: InterSettings
 ) -> tuple[Regression, Solution]:
-    """With bonded terms, given the monomers that they need."""
     # Crystals lend their environments as sparse points, so that the variance can see them.
     structures = [sample.atoms for sample in xmers + crystals]
-    if not monomers:
+    if not bonded:
         regression = Regression(Basis.intermolecular(structures, settings), xmers)
         return regression, regression.solve(REFERENCE, settings)
-    contacts = ContactTerm.about(template, [monomer.atoms for monomer in monomers])
-    bonded, fits = Bonded(template, [contacts, ElectrostaticTerm.about(template, monomers)]), []
-    for soap in replace(settings.residual, sparse_points=0), settings.residual:
-        basis = Basis.around(bonded, structures, soap)
-        regression = Regression(basis, xmers, settings.internal_share)
-        fits.append((regression, regression.solve(REFERENCE, settings)))
-    plain, with_soap = (np.abs(list(found.validation.values())).mean() for _, found in fits)
-    return fits[int(with_soap < WORTHWHILE * plain)]
+
+    def with_soap(soap: SoapSettings) -> Regression:
+        return Regression(Basis.around(bonded, structures, soap), xmers, settings.internal_share)
+
+    plain = with_soap(replace(settings.residual, sparse_points=0))
+    first, *others = (
+        plain.solve(REFERENCE, settings, baseline_share=share) for share in settings.baseline_shares
+    )
+    best = min(others, key=lambda solution: solution.validation_error, default=first)
+    best = best if _is_worthwhile(best, first) else first
+    if not settings.residual.sparse_points:
+        return plain, best
+    full = with_soap(settings.residual)
+    solution = full.solve(REFERENCE, settings, baseline_share=best.baseline_share)
+    return (full, solution) if _is_worthwhile(solution, best) else (plain, best)
+
+
+def _is_worthwhile(costly: Solution, simple: Solution) -> bool:
+    return costly.validation_error < WORTHWHILE * simple.validation_error
 
 
 def _split(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
@@ -169,9 +199,10 @@ def _summary(solution: Solution, basis: Basis, samples: Sequence[Sample]) -> Fit
     errors = [abs(solution.validation[sample.name]) for sample in used if sample.molecules >= size]
     components = 3 * sum(len(sample.atoms) for sample in used)
     sigmas = solution.energy_sigma, solution.force_sigma
-    return Fitted(
-        len(used), components, *sigmas, float(TO_MEV * np.mean(errors)), basis.description
-    )
+    terms = basis.description
+    if solution.baseline_share < 1:
+        terms += f", on {solution.baseline_share:g} of the baseline's interaction"
+    return Fitted(len(used), components, *sigmas, float(TO_MEV * np.mean(errors)), terms)
 
 
 def _deviation_limit(correction: Correction, samples: Sequence[Sample]) -> float:

@@ -34,6 +34,11 @@ class Solution:
     # The cross-validated error, in eV for each molecule, by sample name.
     validation: dict[str, float]
     outliers: list[Dropped]
+    baseline_share: float
+
+    @property
+    def validation_error(self) -> float:
+        return float(np.abs(list(self.validation.values())).mean())
 
 
 class Regression:
@@ -54,10 +59,12 @@ class Regression:
         parents = sorted({s.parent for s in samples}, key=lambda name: zlib.crc32(name.encode()))
         self._folds = np.array([parents.index(sample.parent) % FOLDS for sample in samples])
 
-    def solve(self, level: str, settings: GapSettings, offset: float = 0.0) -> Solution:
+    def solve(
+        self, level: str, settings: GapSettings, offset: float = 0.0, baseline_share: float = 1.0
+    ) -> Solution:
         """Fit the corrections to `level`, less a constant, with cross-validated noise levels."""
-        corrections = [sample.correction(level) for sample in self.samples]
-        means = self.basis.means * (level == REFERENCE)
+        corrections = [sample.correction(level, baseline_share) for sample in self.samples]
+        means = self.basis.means(baseline_share) * (level == REFERENCE)
         energies = np.array([c.energy - offset for c in corrections]) - self._energy_rows @ means
         forces = [
             self._damped(correction.forces.ravel(), sample) - rows @ means
@@ -103,7 +110,9 @@ class Regression:
             for i in np.flatnonzero(used).tolist()
         }
         spread = priors.scales[:, None] * _inverse_transpose(factor)
-        return Solution(means + priors.scales * weights, spread, *sigmas, validation, outliers)
+        return Solution(
+            means + priors.scales * weights, spread, *sigmas, validation, outliers, baseline_share
+        )
 
     def _damped(self, forces: np.ndarray, sample: Sample) -> np.ndarray:
         if self._internal_share == 1:

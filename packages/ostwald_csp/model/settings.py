@@ -92,11 +92,18 @@ class InterSettings(GapSettings):
         default_factory=lambda: SoapSettings(cutoff=4.5, fade=2.0, n_max=5, zeta=3, delta=0.2)
     )
     internal_share: float = 0.1  # the weight of forces that would only bend a molecule
+    many_body: bool = True  # the dispersion of triples, and the cooperation of hydrogen bonds
+    # Of the baseline's interaction. Cross-validation chooses, and prefers the first.
+    baseline_shares: list[float] = field(default_factory=lambda: [1.0, 0.8, 0.6, 0.4])
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require(self.dimers.sparse_points, "dimers.sparse_points must be at least 1")
         require(0 < self.internal_share <= 1, "internal_share must be above 0, and at most 1")
+        require(
+            self.baseline_shares and all(0 < share <= 1 for share in self.baseline_shares),
+            "baseline_shares needs a share, and each must be above 0, and at most 1",
+        )
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from ase.data import atomic_numbers, chemical_symbols
 from ostwald_core.errors import UnsupportedError
 from ostwald_core.structures.bonds import Bond, bond_set, find_bonds
 from ostwald_core.structures.molecules import Partition, bond_graph, find_molecules, is_made_of
+from ostwald_csp.labels.protons import POLAR
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class Template:
         )
         last = [hashes[atom][-1] for atom in range(len(self.numbers))]
         return [last.index(one) for one in last]
+
+    @cached_property
+    def polar_hydrogens(self) -> list[int]:
+        hydrogens = np.flatnonzero(self.numbers == 1).tolist()
+        return [atom for atom in hydrogens if self.numbers[min(self.graph[atom])] in POLAR]
 
     def match(self, atoms: Atoms) -> "Match":
         partition, order = find_molecules(atoms), []

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from ase import Atoms
@@ -48,8 +47,7 @@ class ValenceTerm:
             ),
         )
 
-    @cached_property
-    def means(self) -> np.ndarray:
+    def means(self, baseline_share: float) -> np.ndarray:
         return np.zeros(len(self.groups))
 
     def features(self, positions: np.ndarray, cell: np.ndarray | None) -> Features:

@@ -37,8 +37,9 @@ def predict_all(
     for sample in samples:
         wanted = sample.correction(level)
         uncorrected = Evaluation(zero - wanted.energy, -wanted.forces)
+        to_add = sample.correction(level, correction.baseline_share)
         predictions.append(
-            Prediction(sample, uncorrected, correction.predict(sample.atoms) - wanted)
+            Prediction(sample, uncorrected, correction.predict(sample.atoms) - to_add)
         )
     return predictions
 

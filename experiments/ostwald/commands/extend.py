@@ -1,0 +1,63 @@
+"""ostwald extend: a larger training set, with labels from the crystals of a search."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ase import Atoms
+
+from ostwald.commands.label import write_training_set
+from ostwald.inputs import read_entries
+from ostwald.provenance import sha256_of
+from ostwald.run_folder import open_run, say
+from ostwald.settings import ExtendSettings
+from ostwald_core.batch.encoding import key_of
+from ostwald_core.errors import InputError, require
+from ostwald_core.potentials.elsewhere import Elsewhere
+from ostwald_core.structures.drawings import drawn_graph, parse_smiles
+from ostwald_core.structures.molecules import has_graph, split_molecules
+from ostwald_csp.labels.extension import extend_training_set
+from ostwald_csp.labels.levels import Levels
+from ostwald_csp.labels.training_set import FILES, TrainingSet
+
+
+def run(settings: ExtendSettings) -> None:
+    source, out = Path(settings.input).expanduser(), Path(str(settings.out))
+    data = TrainingSet.load(source)
+    about, levels = data.description, Levels.of(data.description)
+    require(source.resolve() != out.resolve(), f"{source} is left as it is: choose another out=")
+    require(
+        Elsewhere not in (type(levels.intra_reference), type(levels.inter_reference)),
+        f"{source} was labelled elsewhere, and `extend` computes its labels itself",
+    )
+    crystals = _read_crystals(settings, about.smiles)
+    hours = settings.extension.cpu_hours(data)
+    say(f"Cost estimate: {hours:.2g} CPU hours for the reference labels.")
+    if settings.dry_run:
+        return
+    # One label takes less than all of them.
+    settings = replace(settings, timeout_s=max(settings.timeout_s, 3600 * hours))
+    hashes = {
+        "training_set": sha256_of(source / file for file in FILES),
+        "source_crystals": key_of(crystals),
+    }
+    with open_run("extend", settings, {"molecule": about.smiles, **hashes}, ["crystals"]) as this:
+        this.provenance.data_hashes |= hashes
+        where = settings.seed, this.batch, this.folder / "provisional"
+        write_training_set(extend_training_set(data, crystals, settings.extension, *where), this)
+
+
+def _read_crystals(settings: ExtendSettings, smiles: str) -> list[Atoms]:
+    require(settings.crystals, "give crystals=, the folder of an `ostwald csp` run")
+    given, graph = Path(str(settings.crystals)).expanduser(), drawn_graph(parse_smiles(smiles))
+    ranked = given / "structures.extxyz"
+    entries = read_entries(str(ranked if ranked.is_file() else given), Path(str(settings.out)))
+    crystals = []
+    for entry in entries[: settings.extension.crystals]:
+        if entry.atoms is None or not entry.atoms.pbc.all():
+            raise InputError(f"crystals={given}: {entry.name}: {entry.problem or 'no cell'}")
+        require(
+            all(has_graph(molecule, graph) for molecule in split_molecules(entry.atoms)),
+            f"crystals={given}: {entry.name} holds a molecule other than {smiles}",
+        )
+        crystals.append(entry.atoms)
+    return crystals

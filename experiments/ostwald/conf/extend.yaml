@@ -1,0 +1,5 @@
+defaults:
+  - extend_schema
+  - common
+  - _self_
+  - experiment: null
