@@ -14,7 +14,7 @@ from ostwald_core.batch.encoding import key_of
 from ostwald_core.errors import InputError, require
 from ostwald_core.potentials.elsewhere import Elsewhere
 from ostwald_core.structures.drawings import drawn_graph, parse_smiles
-from ostwald_core.structures.molecules import has_graph, split_molecules
+from ostwald_core.structures.molecules import is_made_of
 from ostwald_csp.labels.extension import extend_training_set
 from ostwald_csp.labels.levels import Levels
 from ostwald_csp.labels.training_set import FILES, TrainingSet
@@ -51,13 +51,16 @@ def _read_crystals(settings: ExtendSettings, smiles: str) -> list[Atoms]:
     given, graph = Path(str(settings.crystals)).expanduser(), drawn_graph(parse_smiles(smiles))
     ranked = given / "structures.extxyz"
     entries = read_entries(str(ranked if ranked.is_file() else given), Path(str(settings.out)))
-    crystals = []
+    crystals, unusable = [], []
     for entry in entries[: settings.extension.crystals]:
         if entry.atoms is None or not entry.atoms.pbc.all():
-            raise InputError(f"crystals={given}: {entry.name}: {entry.problem or 'no cell'}")
-        require(
-            all(has_graph(molecule, graph) for molecule in split_molecules(entry.atoms)),
-            f"crystals={given}: {entry.name} holds a molecule other than {smiles}",
-        )
-        crystals.append(entry.atoms)
+            unusable.append(f"{entry.name}: {entry.problem or 'no cell'}")
+        elif not is_made_of(entry.atoms, graph):  # as a search's failures may not be
+            unusable.append(f"{entry.name} holds a molecule other than {smiles}")
+        else:
+            crystals.append(entry.atoms)
+    if not crystals:
+        raise InputError(f"crystals={given}: {unusable[0]}")
+    for reason in unusable:
+        say(f"Left out {reason}")
     return crystals
