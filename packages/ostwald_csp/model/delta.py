@@ -10,6 +10,7 @@ from typing import Any
 import networkx as nx
 from ase import Atoms
 
+from ostwald_core.batch.encoding import key_of
 from ostwald_core.errors import UnsupportedError, require
 from ostwald_core.potentials.base import Potential, PotentialCalculator, SumCalculator
 from ostwald_core.structures.contacts import closest_contact
@@ -98,6 +99,16 @@ class DeltaModel(Potential):
 
     def assess(self, atoms: Atoms) -> "Assessment":
         """How far the model can be trusted on a structure that passes `check`."""
+        key = key_of(atoms)  # a search asks as it goes, and again for its table
+        if key not in self._assessments:
+            self._assessments[key] = self._assess(atoms)
+        return self._assessments[key]
+
+    @cached_property
+    def _assessments(self) -> dict[str, "Assessment"]:
+        return {}
+
+    def _assess(self, atoms: Atoms) -> "Assessment":
         intra, inter = _corrections(self.folder, self._digest)
         molecules, domain = split_molecules(atoms), self.card.domain
         between = TO_MEV * inter.deviation(atoms) / len(molecules)
