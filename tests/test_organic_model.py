@@ -3,6 +3,8 @@
 import csv
 from collections import Counter
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
 import ase.io
 import numpy as np
@@ -11,11 +13,13 @@ from ase.stress import voigt_6_to_full_3x3_stress
 
 from differences import random_unit, slope
 from examples import ROOT, ostwald, summary
+from ostwald import training
+from ostwald.settings import CspSettings
 from ostwald_conformers.search.find import find_conformers
 from ostwald_conformers.settings import ConformerSettings
 from ostwald_core.batch.calculations import single_point
 from ostwald_core.calculation import evaluate
-from ostwald_core.errors import InputError
+from ostwald_core.errors import EngineError, InputError
 from ostwald_core.potentials.dftb import Dftb
 from ostwald_core.potentials.gfnff import GfnFf
 from ostwald_core.potentials.xtb import Xtb
@@ -25,7 +29,13 @@ from ostwald_core.structures.molecule_input import read_molecule
 from ostwald_core.structures.molecules import split_molecules
 from ostwald_core.structures.superposing import fitted_rmsd
 from ostwald_core.units import TO_KJ_MOL
-from ostwald_csp.crystals.ring_shapes import ShapeSettings, wants_correction
+from ostwald_csp.crystals.ring_shapes import (
+    ShapeSettings,
+    label_counts,
+    model_cpu_minutes,
+    quick_labels,
+    wants_correction,
+)
 from ostwald_csp.labels.labelling import add_labels, interaction
 from ostwald_csp.labels.training_set import BASELINE, REFERENCE, TrainingSet
 from ostwald_csp.labels.tutoring import Tutor
@@ -142,6 +152,36 @@ def test_only_rings_that_pucker_are_corrected_by_default(smiles, puckers):
     assert wants_correction(molecule, Dftb(), default) == puckers
     assert not wants_correction(molecule, GfnFf(), default)
     assert wants_correction(molecule, Dftb(), replace(default, correct=True))
+
+
+@pytest.mark.parametrize(
+    ("smiles", "is_affordable", "has_protons"),
+    [
+        ("C1OCOCO1", True, False),
+        ("O=C1CCC(=O)N1", True, True),
+        ("OC1CCC(CC1)c1ccccc1", False, True),
+    ],
+)
+def test_a_quick_model_is_for_small_molecules_and_covers_their_protons(
+    smiles, is_affordable, has_protons
+):
+    molecule = read_molecule(smiles)
+    labels = quick_labels(molecule, label_counts(molecule, 2))
+    minutes = model_cpu_minutes(molecule, labels)
+    assert (minutes <= ShapeSettings().model_cpu_minutes) == is_affordable
+    assert bool(labels.stretched_dimers) == has_protons
+
+
+def test_a_failed_correction_stops_only_a_search_that_asked_for_it(monkeypatch, capsys):
+    def fail(*_):
+        raise EngineError("a bond broke")
+
+    monkeypatch.setattr(training, "_corrected", fail)
+    run = SimpleNamespace(first_settings=lambda: {"shapes.correct": None})
+    correct = partial(training.with_true_shapes, read_molecule("C1CCOC1"), Dftb(), run=run)
+    assert correct(CspSettings()) == Dftb() and "a bond broke" in capsys.readouterr().out
+    with pytest.raises(EngineError):
+        correct(CspSettings(shapes=ShapeSettings(correct=True)))
 
 
 @pytest.fixture(scope="module")

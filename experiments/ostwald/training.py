@@ -11,6 +11,7 @@ from ostwald.run_folder import Run, say
 from ostwald.settings import CspSettings, FitRunSettings, LabelRunSettings
 from ostwald_core.batch.executors import Local
 from ostwald_core.cpu_time import cpu_seconds
+from ostwald_core.errors import OstwaldError
 from ostwald_core.potentials.base import Potential
 from ostwald_core.potentials.dftb import Dftb
 from ostwald_core.structures.molecule_input import Molecule
@@ -47,11 +48,22 @@ def with_true_shapes(
     molecule: Molecule, potential: Potential, settings: CspSettings, run: Run
 ) -> Potential:
     """The potential to search with: this one, or this one corrected to DFT for the molecule."""
-    first, shapes = run.first_settings(), settings.shapes  # an older folder goes on as it began
-    if "shapes.correct" not in first or not ring_shapes.wants_correction(
-        molecule, potential, shapes
-    ):
+    is_older = "shapes.correct" not in run.first_settings()  # it goes on as it began
+    if is_older or not ring_shapes.wants_correction(molecule, potential, settings.shapes):
         return potential
+    try:
+        return _corrected(molecule, potential, settings, run)
+    except OstwaldError as error:
+        if settings.shapes.correct:
+            raise
+        say(f"The search goes on with plain {potential.name}, as correcting it failed: {error}")
+        return potential
+
+
+def _corrected(
+    molecule: Molecule, potential: Potential, settings: CspSettings, run: Run
+) -> Potential:
+    first, shapes = run.first_settings(), settings.shapes
     minima_of = partial(gas_phase_minima, molecule, settings=settings, run=run)
     counts = ring_shapes.label_counts(molecule, len(minima_of(potential)))
     labels, budget = (
