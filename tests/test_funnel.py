@@ -81,6 +81,23 @@ def test_the_forecast_learns_a_conformers_error_and_its_chances_are_honest():
     assert forecast.chances_below(-1.26).sum() == pytest.approx((true < -1.26).sum(), rel=0.2)
 
 
+def test_each_conformer_within_reach_is_probed_until_it_has_been_seen():
+    bodies = [Body.of(molecule("H2O"), [0, 0, 0], conformer=n) for n in range(3)]
+    kinds, energies = [0, 0, 0, 1, 1, 1, 2], [-1, -0.99, -0.98, -0.9, -0.89, -0.88, -0.7]
+    minima = [
+        RigidMinimum(0, energy, (0, energy, 0), 1, 1, [kind], [(0,)], np.eye(3), np.zeros(0))
+        for energy, kind in zip(energies, kinds, strict=True)
+    ]
+    agreement = Agreement(minima, bodies)
+
+    def probes_after(*refined):
+        return agreement.probes(refined, ~np.isin(range(7), refined), 2)
+
+    assert probes_after(0, 1) == [3, 4]
+    assert probes_after(0, 3) == [1, 4]
+    assert probes_after(0, 1, 3, 5) == []
+
+
 def test_a_blind_search_finds_dry_ice_and_marks_it(tmp_path):
     ase.io.write(tmp_path / "<b>$x$.cif", dry_ice(5.5))
     search = ["csp", "O=C=O", "trials=200", "packing.max_molecules=4", "out=run"]

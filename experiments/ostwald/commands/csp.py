@@ -1,6 +1,6 @@
 """ostwald csp: from a molecule to ranked crystal structures."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -104,7 +104,9 @@ def _search(
     rest = settings.optimizer, settings.trials or METHODS[method], settings.seed, this.batch
     if method == "direct":
         return direct_search(components[0], potential, settings.packing, *rest)
-    return funnel_search(components, potential, settings.packing, settings.search, *rest)
+    probes = this.first_settings().get("search.each_conformer", 0)  # likewise
+    search = replace(settings.search, each_conformer=probes)
+    return funnel_search(components, potential, settings.packing, search, *rest)
 
 
 def _figures(minima: list[Row], findings: list[Finding]) -> dict[str, Any]:

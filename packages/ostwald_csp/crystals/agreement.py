@@ -1,6 +1,6 @@
 """What the refinements so far say about the rigid minima that have not been refined."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ CONFORMER_PRIOR = 6 / TO_KJ_MOL
 TERM_PRIOR = 0.3
 SCATTER_PRIOR, SCATTER_PRIOR_COUNT = 4 / TO_KJ_MOL, 2
 OFFSET_PRIOR = 2.0  # eV
+PROBED_WINDOW = 20 / TO_KJ_MOL  # above the lowest rigid minimum
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ class Agreement:
             for body in (bodies[index] for index in minimum.bodies):
                 shares[row, conformers.index((body.species, body.conformer))] += 1
                 bending[row] += body.bending / len(minimum.bodies)
+        self._is_pure = (shares > 0) & (
+            (shares > 0).sum(axis=1, keepdims=True) <= len({s for s, _ in conformers})
+        )
         terms = np.array([minimum.parts for minimum in minima])
         self._features = np.c_[
             np.full(len(minima), OFFSET_PRIOR),
@@ -48,6 +52,20 @@ class Agreement:
             TERM_PRIOR * (terms - terms[0]),
             bending,
         ]
+
+    def probes(self, refined: Collection[int], waiting: np.ndarray, each: int) -> list[int]:
+        """The lowest minima of the conformers that fewer than `each` refinements have shown.
+
+        The stages can differ on a conformer by several times its prior, as when only one has a
+        hydrogen bond within. A forecast alone would then never try it.
+        """
+        is_open = waiting & (self._rigid < self._rigid.min() + PROBED_WINDOW)
+        lacking = each - self._is_pure[list(refined)].sum(axis=0)
+        lowest = (
+            np.flatnonzero(own & is_open)[: max(count, 0)]
+            for own, count in zip(self._is_pure.T, lacking, strict=True)
+        )
+        return sorted({int(index) for indices in lowest for index in indices})
 
     def forecast(self, refined: dict[int, float]) -> Forecast:
         """`refined` has lattice energies by the index of the minimum."""

@@ -36,6 +36,7 @@ class SearchSettings:
     least_refined: int = 40
     most_refined: int = 150
     round_size: int = 16  # refinements between two looks at how the stages agree
+    each_conformer: int = 3  # refinements that each gets, whatever the forecast
     rigid: RigidSettings = field(default_factory=RigidSettings)
 
     def __post_init__(self) -> None:
@@ -44,6 +45,7 @@ class SearchSettings:
             min(self.least_refined, self.most_refined, self.round_size) >= 1,
             "least_refined, most_refined and round_size must be at least 1",
         )
+        require(self.each_conformer >= 0, "search.each_conformer cannot be negative")
 
 
 def funnel_search(
@@ -76,8 +78,12 @@ def funnel_search(
             continue
         forecast, best = agreement.forecast(trusted), distinct_minima([refined[i] for i in trusted])
         chances = forecast.chances_below(best[:TOP][-1].lattice_energy or 0.0)
+        probes = agreement.probes(refined, picker.waiting, settings.each_conformer)
+        first = probes[: settings.round_size // 2]
         order, scatter = np.argsort(-chances, kind="stable"), forecast.scatter
+        order = np.array([*first, *order[~np.isin(order, first)]])
         missed = float(chances[picker.waiting].sum() * picker.new_share * len(best) / len(trusted))
+        missed = max(missed, len(probes))
     hits = picker.hits_of_the_taken()
     candidates = [replace(candidate, times_found=hits[i]) for i, candidate in refined.items()]
     counts = len(rigid.minima), len(refined), max(refined) + 1
