@@ -1,6 +1,6 @@
 """How the hydrogen bonds of one molecule strengthen or weaken each other.
 
-DFTB has only about two thirds of this, which sets chains of hydrogen bonds too high above rings.
+DFTB has only about two thirds of this, and no sum over dimers can make up the rest.
 """
 
 from collections.abc import Hashable
