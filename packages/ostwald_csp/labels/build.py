@@ -28,7 +28,7 @@ from ostwald_csp.labels.design import CANDIDATES_PER_XMER, most_informative
 from ostwald_csp.labels.exchange import Exchange, LabelsAwaited
 from ostwald_csp.labels.levels import Levels
 from ostwald_csp.labels.plan import Counts, LabelSettings, Plan
-from ostwald_csp.labels.sampling import FREE_CELL, Sampler, diverse
+from ostwald_csp.labels.sampling import FREE_CELL, Sampler, diverse, evenly
 from ostwald_csp.labels.templates import sampling_of, trial_crystals
 from ostwald_csp.labels.training_set import (
     Description,
@@ -69,7 +69,7 @@ def build_training_set(
     with threadpool_limits(1):  # the number of threads could change a selection
         parents, templates = builder.begin(packing)
         builder.first_round(templates)
-        crystals, sources = parents, [(crystal, 1.0) for crystal in templates]
+        crystals, sources = parents, evenly(templates)
         for number, counts in enumerate(plan.rounds[1:]):
             so_far = replace(builder.training_set(), crystals=crystals)
             fit = replace(provisional_fit, bonded=guided)

@@ -14,9 +14,8 @@ from ase import Atoms
 from numba import njit
 
 from ostwald_core.structures.contacts import van_der_waals_radii
-from ostwald_core.structures.neighbours import find_pairs
 from ostwald_csp.model.coordinates import Coordinates
-from ostwald_csp.model.features import Features, numbered, virials_within
+from ostwald_csp.model.features import Features, numbered, pairs_between, virials_within
 from ostwald_csp.model.sites import placement, sites_of
 from ostwald_csp.model.template import Template
 
@@ -86,12 +85,8 @@ class ContactTerm:
         return np.zeros(len(self.groups))
 
     def features(self, positions: np.ndarray, cell: np.ndarray | None) -> Features:
-        count, points = len(self.radii), (self.placement @ positions).reshape(-1, 3)
-        box, reach = np.eye(3) if cell is None else cell, 2 * self.radii.max() + OUTERMOST
-        pairs = find_pairs(points, box, cell is not None, reach)
-        pairs = pairs.select(
-            (pairs.first // count != pairs.second // count) | pairs.shifts.any(axis=1)
-        )
+        count, reach = len(self.radii), 2 * self.radii.max() + OUTERMOST
+        pairs = pairs_between(self.placement @ positions, cell, reach)
         values, slopes = self.bonds.of_each(positions)
         middles = slice(positions.shape[1], positions.shape[1] + len(self.bonds.ends))
         stretches = np.zeros((len(positions), count))

@@ -10,9 +10,8 @@ from itertools import product
 import networkx as nx
 import numpy as np
 
-from ostwald_core.structures.neighbours import find_pairs
 from ostwald_csp.labels.protons import POLAR
-from ostwald_csp.model.features import Features
+from ostwald_csp.model.features import Features, pairs_between
 from ostwald_csp.model.template import Template
 
 # A bond's strength is about 1 at TYPICAL, levels off inside INNERMOST, and ends at OUTERMOST, in Å.
@@ -50,15 +49,14 @@ class CooperationTerm:
         return np.zeros(len(self.groups))
 
     def features(self, positions: np.ndarray, cell: np.ndarray | None) -> Features:
-        count, points = len(self.members), positions[:, self.members].reshape(-1, 3)
-        pairs = find_pairs(points, np.eye(3) if cell is None else cell, cell is not None, OUTERMOST)
-        is_between = (pairs.first // count != pairs.second // count) | pairs.shifts.any(axis=1)
+        count = len(self.members)
+        pairs = pairs_between(positions[:, self.members], cell, OUTERMOST)
         is_bond = self.is_donor[pairs.first % count] != self.is_donor[pairs.second % count]
-        pairs = pairs.select(is_between & is_bond)
+        pairs = pairs.select(is_bond)
         strengths, slopes = _strengths(pairs.distances)
-        bonding = np.zeros(len(points))
+        bonding = np.zeros(len(positions) * count)
         np.add.at(bonding, np.r_[pairs.first, pairs.second], np.tile(strengths, 2))
-        felt = np.tensordot(bonding.reshape(-1, count), self.couplings, 1).reshape(len(points), -1)
+        felt = np.tensordot(bonding.reshape(-1, count), self.couplings, 1).reshape(len(bonding), -1)
         along = (slopes / pairs.distances)[:, None] * pairs.vectors
         pulls = along[:, :, None] * (felt[pairs.first] + felt[pairs.second])[:, None]
         gradients = np.zeros((*positions.shape, len(self.groups)))

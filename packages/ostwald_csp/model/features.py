@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from ostwald_core.structures.neighbours import Pairs, find_pairs
+
 
 class Features(NamedTuple):
     """Each feature's energy (m,), its gradient (molecules, n, 3, m) and its virial (3, 3, m)."""
@@ -24,6 +26,13 @@ class BondedTerm(Protocol):
 
     def features(self, positions: np.ndarray, cell: np.ndarray | None) -> Features:
         """`positions` (molecules, n, 3) are of whole molecules, in the template's order."""
+
+
+def pairs_between(points: np.ndarray, cell: np.ndarray | None, reach: float) -> Pairs:
+    """Of points (molecules, k, 3) in different molecules, numbered through all the molecules."""
+    count, box = points.shape[1], np.eye(3) if cell is None else cell
+    pairs = find_pairs(points.reshape(-1, 3), box, cell is not None, reach)
+    return pairs.select((pairs.first // count != pairs.second // count) | pairs.shifts.any(axis=1))
 
 
 def virials_within(positions: np.ndarray, gradients: np.ndarray) -> np.ndarray:
