@@ -20,6 +20,9 @@ molecules:
       test_xmers: [14]
       train_monomers: 30
       test_monomers: 9
+  tetrolic_acid:
+    smiles: "CC#CC(=O)O"
+    labels: {experiment: organic_labels}
   xxii:
     smiles: "N#CC1=C(C#N)Sc2c(nsc2C#N)S1"
     labels:

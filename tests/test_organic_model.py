@@ -106,7 +106,7 @@ def test_damaged_charges_are_an_error(tmp_path, labels, old, new, cause):
         TrainingSet.load(tmp_path)
 
 
-@pytest.mark.parametrize("name", ["oxalic_acid", "pyrazine", "xxii"])
+@pytest.mark.parametrize("name", ["oxalic_acid", "pyrazine", "tetrolic_acid", "xxii"])
 def test_the_committed_labels_hold_out_whole_parents(name):
     data = TrainingSet.load(LABELS / name)
     samples = data.monomers + data.xmers + data.crystals
