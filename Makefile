@@ -45,7 +45,7 @@ containers: container-cpu
 	cd $(IMAGES) && $(APPTAINER) build --force $(BUILD_FLAGS) ostwald-gpu.sif ostwald-gpu.def
 
 test: install
-	$(BIN)/ostwald engines install all ambertools sevennet chgnet mace uma
+	$(BIN)/ostwald engines install all ambertools espresso sssp sevennet chgnet mace uma
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: install

@@ -19,6 +19,7 @@ from ostwald_core.potentials.base import Potential
 from ostwald_core.potentials.dft import Dft
 from ostwald_core.potentials.dftb import Dftb
 from ostwald_core.potentials.elsewhere import Elsewhere
+from ostwald_core.potentials.espresso import Espresso
 from ostwald_core.potentials.gaff import Gaff
 from ostwald_core.potentials.gfnff import GfnFf
 from ostwald_core.potentials.mopac import Pm7
@@ -46,6 +47,7 @@ REFERENCES: dict[str, Any] = {
     "orca": Orca,
 }
 POTENTIALS = REFERENCES | {
+    "espresso": Espresso,
     "sevennet": SevenNet,
     "chgnet": ChgNet,
     "mace_mp": MaceMp,

@@ -18,6 +18,7 @@ STRUCTURES = (
 )
 ON_STRUCTURES = f"""\
   {POTENTIALS};
+                    espresso, which is PBE+MBD in plane waves;
                     or an ML potential: {UNIVERSAL}
   smiles=SMILES     the molecule, from which missing hydrogens are added
   model=DIR         a Δ-ML model, from `ostwald fit`
@@ -83,7 +84,8 @@ run folder is the larger set.
   crystals=FOLDER        that of an `ostwald csp` run; or a file of crystals, the best first
   extension.dimers=N     how many to label, 60; likewise test_dimers, 10, and monomers, 10
   extension.trimers=N    half as many as dimers where there are hydrogen bonds, or else none
-  extension.crystals=N   how many crystals they are cut from, 50
+  extension.periodic=N   how many crystals to label whole, with plane waves; for a PBE reference
+  extension.crystals=N   how many crystals all these come from, 50
   dry_run=true           print the cost, and stop
 
 Example: ostwald extend results/labels crystals=results/search out=results/more-labels""",
@@ -146,8 +148,9 @@ This records the runs under each FOLDER, by default results, that the store does
         "[install NAME]",
         "show, check and install the programs that do the computing",
         """Lists each engine with its version, and checks it on a water molecule.
-NAME is dftbplus, 3ob, mopac or libmbd, or all for those four; ambertools for GAFF; or an ML
-library: sevennet, chgnet, mace or uma. Each is also installed when first needed.
+NAME is dftbplus, 3ob, mopac or libmbd, or all for those four; ambertools for GAFF; espresso
+and sssp for plane waves; or an ML library: sevennet, chgnet, mace or uma. Each is also
+installed when first needed.
 
   OSTWALD_CACHE       where engines are installed
   OSTWALD_DFTBPLUS    your own DFTB+ binary

@@ -12,11 +12,12 @@ from ostwald_core.batch.batch import Batch
 from ostwald_core.batch.calculations import evaluate_all
 from ostwald_core.engines import environments, slater_koster
 from ostwald_core.engines.cache import cache_folder
-from ostwald_core.engines.programs import AMBERTOOLS, DFTBPLUS, LIBMBD, MOPAC
+from ostwald_core.engines.programs import AMBERTOOLS, DFTBPLUS, ESPRESSO, LIBMBD, MOPAC, SSSP
 from ostwald_core.errors import EngineError, OstwaldError, require
 from ostwald_core.potentials.base import Potential
 from ostwald_core.potentials.dft import Dft
 from ostwald_core.potentials.dftb import ELEMENTS, Dftb
+from ostwald_core.potentials.espresso import Espresso
 from ostwald_core.potentials.gaff import Gaff
 from ostwald_core.potentials.gfnff import GfnFf
 from ostwald_core.potentials.mopac import Pm7
@@ -34,6 +35,8 @@ ENGINES = {
     "3ob": Engine(slater_koster.is_available, lambda: slater_koster.parameter_folder(ELEMENTS)),
     "mopac": Engine(MOPAC.is_available, MOPAC.path),
     "libmbd": Engine(LIBMBD.is_available, LIBMBD.path),
+    "espresso": Engine(ESPRESSO.is_available, ESPRESSO.path),
+    "sssp": Engine(SSSP.is_available, SSSP.path),
     "ambertools": Engine(AMBERTOOLS.is_available, AMBERTOOLS.path),
     **{each.name: Engine(each.is_available, each.python) for each in environments.ALL},
 }
@@ -75,6 +78,7 @@ def _report() -> None:
         ("gfnff", GfnFf(), set()),
         ("pyscf", Dft(basis="def2-svp"), set()),
         ("pm7", Pm7(), {"mopac"}),
+        ("espresso", Espresso("none", cutoff_ry=30), {"espresso", "sssp"}),
         ("gaff", Gaff(), {"ambertools"}),
         ("sevennet", SevenNet(), {"sevennet"}),
         ("chgnet", ChgNet(), {"chgnet"}),

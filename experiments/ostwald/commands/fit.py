@@ -28,7 +28,7 @@ def run(settings: FitRunSettings) -> None:
         fit = fit_model(data, with_former_terms(as_begun, first), this.folder)
         card = fit.model.card
         statuses = write_sample_table(
-            this.folder, data.monomers + data.xmers, card.dropped, fit.monomers + fit.xmers
+            this.folder, data.labelled, card.dropped, fit.monomers + fit.xmers + fit.crystals
         )
         summary = this.write_summary(statuses, [fit.model], figures=_figures(card))
         write_fit_report(this.folder, fit, summary)
@@ -42,7 +42,7 @@ def _figures(card: ModelCard) -> dict[str, float]:
         "training_xmers": card.inter.energies_used,
         "cross_validation_mev": card.inter.cross_validation_mev,
     }
-    for row in (row for row in card.test_errors if row.group in ("monomers", "X-mers")):
+    for row in (row for row in card.test_errors if row.group in ("monomers", "X-mers", "crystals")):
         group = row.group.lower().replace("-", "")
         figures |= {
             f"{group}_mev": row.model_mev,
@@ -60,6 +60,8 @@ def _print(card: ModelCard, dropped_earlier: int) -> None:
             f"Used {part.energies_used} {what} energies "
             f"and {part.force_components_used} force components."
         )
+    if card.periodic:
+        say(f"Used {card.periodic.crystals_used} crystals at {card.periodic.reference.name}.")
     for dropped in card.dropped[dropped_earlier:]:
         say(f"Dropped {dropped.name}: {dropped.reason}")
     say("Mean absolute error on held-out data, meV per molecule:")

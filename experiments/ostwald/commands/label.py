@@ -76,12 +76,15 @@ def run(settings: LabelRunSettings) -> None:
 def write_training_set(training_set: TrainingSet, this: Run) -> None:
     training_set.save(this.folder)
     about, levels = training_set.description, Levels.of(training_set.description)
-    samples = training_set.monomers + training_set.xmers
-    statuses = write_sample_table(this.folder, samples, about.dropped)
+    statuses = write_sample_table(this.folder, training_set.labelled, about.dropped)
     used = [levels.baseline, levels.intra_reference, levels.inter_reference]
+    counts = [f"{about.counts['monomers']} monomers", f"{about.counts['xmers']} X-mers"]
+    if about.periodic_reference:
+        used.append(about.periodic_reference.crystals.potential())
+        counts = [", ".join(counts), f"{len(training_set.labelled_crystals)} crystals"]
     write_label_report(this.folder, training_set, this.write_summary(statuses, used))
     say(
-        f"Labelled {about.counts['monomers']} monomers and {about.counts['xmers']} X-mers, "
+        f"Labelled {' and '.join(counts)}, "
         f"and dropped {len(about.dropped)}. The training set is {this.folder}"
     )
 

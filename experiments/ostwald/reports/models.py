@@ -16,6 +16,11 @@ def write_fit_report(folder: Path, fit: Fit, summary: Mapping[str, Any]) -> None
     if fit.xmers:
         sizes = [prediction.sample.molecules for prediction in fit.xmers]
         plots.append(error_plot(fit.xmers, "Molecules in the X-mer", sizes))
+    if fit.crystals:
+        bound = [
+            TO_MEV * p.sample.labels[REFERENCE].energy / p.sample.molecules for p in fit.crystals
+        ]
+        plots.append(error_plot(fit.crystals, "Crystal's interaction (meV per molecule)", bound))
     if fit.monomers:
         energies = [prediction.sample.labels[REFERENCE].energy for prediction in fit.monomers]
         strain = [TO_MEV * (energy - min(energies)) for energy in energies]

@@ -57,9 +57,10 @@ class Program:
         try:
             asyncio.run(solve_and_install())
         except Exception as error:  # rattler's errors share no base class
+            remedy = f" Set {self.variable} to use your own binary." if self.variable else ""
             raise EngineError(
-                f"cannot install {self.folder_name} from conda-forge for {platform}: {error}. "
-                f"Set {self.variable} to use your own binary."
+                f"cannot install {self.folder_name} from conda-forge for {platform}: {error}."
+                + remedy
             ) from error
 
 
@@ -119,6 +120,16 @@ LIBMBD = Program(
     other_builds="nompi*",
     folder="lib",
 )
+ESPRESSO = Program(
+    package="qe",
+    pinned_version="7.5",
+    builds=(("linux-64", "h19104ac_2"),),
+    executable="pw.x",
+    variable="OSTWALD_ESPRESSO",
+    version_pattern=r"Program PWSCF v\.(\S+)",
+)
+# Its pseudopotentials: a folder, and no program.
+SSSP = Program("sssp", "1.1.2", (), "efficiency", "", "", folder="share/sssp")
 # antechamber tells no version, so sander stands for the package, whose programs lie beside it.
 AMBERTOOLS = Program(
     package="ambertools",

@@ -11,6 +11,7 @@ from ostwald_core.potentials.base import Potential
 from ostwald_core.potentials.dft import Dft
 from ostwald_core.potentials.dftb import Dftb, Dftb2
 from ostwald_core.potentials.elsewhere import Elsewhere
+from ostwald_core.potentials.espresso import Espresso
 from ostwald_core.potentials.gfnff import GfnFf
 from ostwald_core.potentials.mopac import Pm7
 from ostwald_core.potentials.mp2 import ScsMp2
@@ -26,6 +27,7 @@ KINDS: dict[str, type[Potential]] = {
     "pm7": Pm7,
     "pyscf": Dft,
     "scs_mp2": ScsMp2,
+    "espresso": Espresso,
     "aims": Aims,
     "orca": Orca,
     "elsewhere": Elsewhere,

@@ -7,6 +7,7 @@ ones that it most needs.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import networkx as nx
@@ -21,8 +22,10 @@ from ostwald_core.structures.molecules import bond_graph, split_molecules
 from ostwald_csp.crystals.funnel import ALIKE
 from ostwald_csp.labels.design import CANDIDATES_PER_XMER, most_informative
 from ostwald_csp.labels.levels import Levels
+from ostwald_csp.labels.periodic import add_periodic_labels, periodic_reference, periodic_seconds
 from ostwald_csp.labels.plan import Counts, LabelSettings, xmer_seconds
 from ostwald_csp.labels.sampling import Sampler, evenly
+from ostwald_csp.labels.screening import screen
 from ostwald_csp.labels.training_set import QUANTITY, Sample, TrainingSet
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.fit import fit_model
@@ -39,10 +42,11 @@ class ExtensionSettings:
     trimers: int | None = None  # if not given, half as many where there are hydrogen bonds
     test_dimers: int = 10
     monomers: int = 10
+    periodic: int = 0  # whole crystals, labelled with plane waves
 
     def __post_init__(self) -> None:
         require(1 <= self.crystals <= 500, "extension.crystals must be from 1 to 500")
-        counts = self.dimers, self.trimers or 0, self.test_dimers, self.monomers
+        counts = self.dimers, self.trimers or 0, self.test_dimers, self.monomers, self.periodic
         require(
             min(counts) >= 0 and 0 < sum(counts) <= 2000,
             "an extension's counts cannot be negative, and must add up to between 1 and 2000",
@@ -53,30 +57,87 @@ class ExtensionSettings:
         usual = self.dimers // 2 if Template.of(graph).polar_hydrogens else 0
         return {2: self.dimers, 3: usual if self.trimers is None else self.trimers}
 
-    def cpu_hours(self, data: TrainingSet) -> float:
+    def to_label_whole(self, data: TrainingSet, parents: Sequence[Sample]) -> list[Sample]:
+        """The best of those whose like has no periodic label yet."""
+        known = [Fingerprint.of(crystal.atoms) for crystal in data.labelled_crystals]
+        prints = ((parent, Fingerprint.of(parent.atoms)) for parent in parents)
+        unknown = (p for p, own in prints if not any(own.is_within(ALIKE, k) for k in known))
+        return list(islice(unknown, self.periodic))
+
+    def cpu_hours(self, data: TrainingSet, parents: Sequence[Sample]) -> float:
         """Of the reference labels, by their nominal costs."""
         levels, molecule = Levels.of(data.description), data.monomers[0].atoms
         counts = Counter(self.xmers(bond_graph(molecule))) + Counter({2: self.test_dimers})
         xmers = sum(
             n * xmer_seconds(molecule, s, levels.inter_reference) for s, n in counts.items()
         )
-        return (xmers + self.monomers * levels.intra_reference.nominal_seconds(molecule)) / 3600
+        monomers = self.monomers * levels.intra_reference.nominal_seconds(molecule)
+        whole = [parent.atoms for parent in self.to_label_whole(data, parents)]
+        return (monomers + xmers + periodic_seconds(data, whole)) / 3600
 
 
 def extend_training_set(
     data: TrainingSet,
-    crystals: Sequence[Atoms],
+    parents: list[Sample],
     settings: ExtensionSettings,
     seed: int,
     batch: Batch,
     provisional_folder: Path,
 ) -> TrainingSet:
-    """`data` whole, and the new labels after it. `crystals` are of its molecule, best first."""
+    """`data` whole, and the new labels after it. `parents` come from `as_parents`."""
     about, levels = data.description, Levels.of(data.description)
     sampler = Sampler(drawn_graph(parse_smiles(about.smiles)), LabelSettings(), seed, batch)
-    parents = _parents(crystals[: settings.crystals], data.crystals)
+    monomers, xmers = _clusters(data, parents, settings, sampler, provisional_folder)
+    new = {
+        part: levels.label(part, samples, sampler)
+        for part, samples in zip(QUANTITY, (monomers, xmers, parents), strict=True)
+    }
+    if wanted := settings.to_label_whole(data, new["crystals"]):
+        reference = periodic_reference(data, batch)
+        about = replace(about, periodic_reference=reference)
+        labelled, failed = add_periodic_labels(wanted, reference, batch)
+        sound, suspect = screen(labelled, sampler.graph)
+        sampler.dropped += failed + suspect
+        by_name = {crystal.name: crystal for crystal in sound}
+        new["crystals"] = [by_name.get(crystal.name, crystal) for crystal in new["crystals"]]
+    parts = {part: getattr(data, part) + samples for part, samples in new.items()}
+    seconds = Counter(about.cpu_seconds) + Counter(batch.stage_cpu_seconds)
+    description = replace(
+        about,
+        counts={part: len(samples) for part, samples in parts.items()},
+        dropped=about.dropped + sampler.dropped,
+        cpu_seconds={stage: round(s, 1) for stage, s in seconds.items()},
+    )
+    return TrainingSet(description, **parts)
+
+
+def as_parents(crystals: Sequence[Atoms], data: TrainingSet) -> list[Sample]:
+    """A crystal that the set has already stays on its side of the split."""
+    prints = [(Fingerprint.of(sample.atoms), sample.held_out) for sample in data.crystals]
+    parents = []
+    for rank, crystal in enumerate(crystals, start=1):
+        own, name = Fingerprint.of(crystal), f"crystal-{len(data.crystals)}-{rank}"
+        sides = (held_out for other, held_out in prints if own.is_within(ALIKE, other))
+        bare = Atoms(crystal.numbers, crystal.positions, cell=crystal.cell, pbc=True)
+        is_held_out = next(sides, rank % HELD_OUT_EVERY == 0)
+        parents.append(Sample(name, bare, len(split_molecules(bare)), name, is_held_out))
+    return parents
+
+
+def _clusters(
+    data: TrainingSet,
+    parents: list[Sample],
+    settings: ExtensionSettings,
+    sampler: Sampler,
+    provisional_folder: Path,
+) -> tuple[list[Sample], list[Sample]]:
+    """The monomers and X-mers to label."""
     training, held_out = ([p for p in parents if p.held_out == side] for side in (False, True))
     series = len(data.crystals)  # it grows with each extension, so no name comes twice
+    counts = settings.xmers(sampler.graph)
+    tests = sampler.xmers(evenly(held_out), 2, settings.test_dimers, "test", series)
+    if not (settings.monomers or any(counts.values())):
+        return [], tests
     with threadpool_limits(1):  # the number of threads could change a selection
         so_far = replace(data, crystals=data.crystals + parents)
         card = fit_model(so_far, FitSettings(), provisional_folder).model.card
@@ -89,35 +150,8 @@ def extend_training_set(
             intra,
             card.intra.sigmas,
         )
-        counts = settings.xmers(sampler.graph)
         pool = sampler.neighbours(training, CANDIDATES_PER_XMER * counts[2], "search", series)
         pool += sampler.xmers(
             evenly(training), 3, CANDIDATES_PER_XMER * counts[3], "search", series, ["bound"]
         )
-        xmers = most_informative(pool, counts, parents, inter, card.inter.sigmas)
-    xmers += sampler.xmers(evenly(held_out), 2, settings.test_dimers, "test", series)
-    parts = {
-        part: getattr(data, part) + levels.label(part, new, sampler)
-        for part, new in zip(QUANTITY, (monomers, xmers, parents), strict=True)
-    }
-    seconds = Counter(about.cpu_seconds) + Counter(batch.stage_cpu_seconds)
-    description = replace(
-        about,
-        counts={part: len(samples) for part, samples in parts.items()},
-        dropped=about.dropped + sampler.dropped,
-        cpu_seconds={stage: round(s, 1) for stage, s in seconds.items()},
-    )
-    return TrainingSet(description, **parts)
-
-
-def _parents(crystals: Sequence[Atoms], known: Sequence[Sample]) -> list[Sample]:
-    """A crystal that the set has already stays on its side of the split."""
-    prints = [(Fingerprint.of(sample.atoms), sample.held_out) for sample in known]
-    parents = []
-    for rank, crystal in enumerate(crystals, start=1):
-        own, name = Fingerprint.of(crystal), f"crystal-{len(known)}-{rank}"
-        sides = (held_out for other, held_out in prints if own.is_within(ALIKE, other))
-        bare = Atoms(crystal.numbers, crystal.positions, cell=crystal.cell, pbc=True)
-        is_held_out = next(sides, rank % HELD_OUT_EVERY == 0)
-        parents.append(Sample(name, bare, len(split_molecules(bare)), name, is_held_out))
-    return parents
+        return monomers, most_informative(pool, counts, parents, inter, card.inter.sigmas) + tests

@@ -55,6 +55,16 @@ def add_labels(
         function = single_point if what == "monomers" else interaction
         title = f"{level} labels, {what}"
         results = calculate_all(batch, function, structures, (potential,), title, costs)
+    return with_results(samples, results, level, potential, what)
+
+
+def with_results(
+    samples: Sequence[Sample],
+    results: Sequence[Calculation],
+    level: str,
+    potential: Potential,
+    what: str,
+) -> tuple[list[Sample], list[Dropped]]:
     require_success(results, f"{potential.name} calculations on {what}")
     labelled, dropped = [], []
     for sample, result in zip(samples, results, strict=True):

@@ -1,7 +1,7 @@
 """A training set, and the folder that holds it. docs/formats.md describes the files."""
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import ase.io
@@ -13,7 +13,7 @@ from ostwald_core.errors import InputError, describe, require
 from ostwald_core.potentials.records import Method
 from ostwald_csp.manifest import read_manifest, write_manifest
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 had no periodic labels, and reads as it is
 MANIFEST = "training_set.json"
 BASELINE, REFERENCE, REHEARSAL = "baseline", "reference", "rehearsal"
 # The prefix of the energy and force keys in each file.
@@ -51,6 +51,15 @@ class Dropped:
 
 
 @dataclass(frozen=True)
+class PeriodicReference:
+    """A crystal's interaction is its energy less those of its molecules, each raised by the gap."""
+
+    crystals: Method
+    molecules: Method
+    gap_ev: float
+
+
+@dataclass(frozen=True)
 class Description:
     smiles: str
     baseline: Method
@@ -60,6 +69,7 @@ class Description:
     counts: dict[str, int]
     dropped: list[Dropped]
     cpu_seconds: dict[str, float]
+    periodic_reference: PeriodicReference | None = None
     format_version: int = FORMAT_VERSION
 
 
@@ -68,7 +78,16 @@ class TrainingSet:
     description: Description
     monomers: list[Sample]
     xmers: list[Sample]
-    crystals: list[Sample]  # never labelled at the reference level
+    crystals: list[Sample]  # only an extension labels any at the reference level
+
+    @property
+    def labelled_crystals(self) -> list[Sample]:
+        return [crystal for crystal in self.crystals if REFERENCE in crystal.labels]
+
+    @property
+    def labelled(self) -> list[Sample]:
+        """All that has a reference label."""
+        return self.monomers + self.xmers + self.labelled_crystals
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -77,7 +96,7 @@ class TrainingSet:
             frames = [_to_frame(sample, quantity) for sample in getattr(self, part)]
             with (folder / f"{part}.extxyz").open("w", encoding="utf-8") as stream:
                 ase.io.write(stream, frames, format="extxyz")
-        write_manifest(folder / MANIFEST, self.description)
+        write_manifest(folder / MANIFEST, replace(self.description, format_version=FORMAT_VERSION))
 
     @classmethod
     def load(cls, folder: Path) -> "TrainingSet":
@@ -114,9 +133,10 @@ def _read_samples(path: Path, part: str) -> list[Sample]:
         frames = ase.io.read(io.StringIO(text), ":", format="extxyz")
     except Exception as error:  # ASE's parser raises all kinds
         raise InputError(f"cannot read {path}: {describe(error)}") from error
-    needed = () if part == "crystals" else (BASELINE, REFERENCE)
     samples = []
     for number, frame in enumerate(frames, start=1):
+        is_bare = part == "crystals" and f"{REFERENCE}_{QUANTITY[part]}energy" not in frame.info
+        needed = () if is_bare else (BASELINE, REFERENCE)
         try:
             samples.append(_from_frame(frame, QUANTITY[part], needed))
         except KeyError as error:

@@ -50,10 +50,18 @@ class Basis:
         return cls(terms, dimer_terms, _tail(terms + dimer_terms, molecule, settings.pairs.cutoff))
 
     @classmethod
-    def around(cls, bonded: Bonded, xmers: Sequence[Atoms], dimers: SoapSettings) -> "Basis":
-        """Intermolecular, with SOAP only for what the bonded terms leave in dimers."""
-        terms = _dimer_terms(xmers, dimers) if dimers.sparse_points else []
-        return cls([], terms, np.zeros((1, sum(len(term.points) for term in terms))), bonded)
+    def around(
+        cls,
+        bonded: Bonded,
+        structures: Sequence[Atoms],
+        dimers: SoapSettings | None = None,
+        many_body: SoapSettings | None = None,
+    ) -> "Basis":
+        """Intermolecular, with SOAP only for what the bonded terms leave. It begins with dimers."""
+        dimer_terms = _dimer_terms(structures, dimers) if dimers else []
+        terms = _soap_terms(structures, many_body) if dimers and many_body else []
+        width = sum(len(term.points) for term in terms + dimer_terms)
+        return cls(terms, dimer_terms, np.zeros((1, width)), bonded)
 
     @property
     def description(self) -> str:

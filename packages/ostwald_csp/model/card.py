@@ -47,6 +47,16 @@ class CrystalError:
     bulk_factor: float
     rehearsal_crystal_mev: float | None
     monomer_mev: float
+    measured_mev: float | None = None  # on held-out crystals with periodic labels
+
+
+@dataclass(frozen=True)
+class Periodic:
+    """The crystals that the intermolecular fit used beside its X-mers."""
+
+    reference: Method
+    crystals_used: int
+    cross_validation_mev: float | None
 
 
 @dataclass(frozen=True)
@@ -72,4 +82,5 @@ class ModelCard:
     domain: Domain
     dropped: list[Dropped]
     sha256: dict[str, str]
+    periodic: Periodic | None = None
     format_version: int = FORMAT_VERSION

@@ -1,7 +1,7 @@
 """Fit both corrections to a training set, test them, and write the model's folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +24,7 @@ from ostwald_csp.labels.training_set import (
 from ostwald_csp.manifest import write_manifest
 from ostwald_csp.model.basis import Basis
 from ostwald_csp.model.bonded import Bonded
-from ostwald_csp.model.card import MANIFEST, Domain, Fitted, ModelCard
+from ostwald_csp.model.card import MANIFEST, Domain, Fitted, ModelCard, Periodic
 from ostwald_csp.model.contacts import ContactTerm
 from ostwald_csp.model.cooperation import CooperationTerm
 from ostwald_csp.model.correction import Correction
@@ -57,6 +57,7 @@ class Fit:
     # On the held-out structures.
     monomers: list[Prediction]
     xmers: list[Prediction]
+    crystals: list[Prediction]
 
 
 def fit_model(training_set: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
@@ -72,8 +73,10 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     xmers, bad_xmers = screen(data.xmers, graph)
     train_monomers, test_monomers = _split(monomers)
     train_xmers, test_xmers = _split(xmers)
-    train_monomers, train_xmers = (
-        _share(s, settings.train_share) for s in (train_monomers, train_xmers)
+    periodic, bad_crystals = screen(data.labelled_crystals, graph)
+    train_periodic, test_periodic = _split(periodic)
+    train_monomers, train_xmers, train_periodic = (
+        _share(s, settings.train_share) for s in (train_monomers, train_xmers, train_periodic)
     )
     train_crystals, test_crystals = _split(data.crystals)
     for what, samples in (("monomers", train_monomers), ("X-mers", train_xmers)):
@@ -92,13 +95,16 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
 
     has_charges = is_bonded and any(monomer.charges for monomer in train_monomers)
     terms = _terms_between(template, train_monomers, about, settings.inter) if has_charges else None
-    regression, between = _fit_between(train_xmers, train_crystals, terms, settings.inter)
+    regression, between = _fit_between(
+        train_xmers + train_periodic, train_crystals, terms, settings.inter
+    )
     share = between.baseline_share
     inter = Correction(regression.basis, between.weights, between.spread, baseline_share=share)
 
     lowest = min(train_monomers, key=lambda sample: sample.labels[REFERENCE].energy)
     on_monomers = predict_all(intra, test_monomers, zero=lowest.correction().energy)
     on_xmers = predict_all(inter, test_xmers)
+    on_crystals = predict_all(inter, test_periodic)
     rehearsed = _rehearse(regression, test_crystals, settings.inter)
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -106,6 +112,7 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     intra.save(folder / "intra")
     inter.save(folder / "inter")
     bound_crystals = [sample for sample in test_crystals if BASELINE in sample.labels]
+    unsound = bad_monomers + bad_xmers + bad_crystals
     card = ModelCard(
         about.smiles,
         about.baseline,
@@ -114,18 +121,19 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
         settings,
         _summary(within, intra.basis, train_monomers),
         _summary(between, inter.basis, train_xmers),
-        error_table(on_monomers, on_xmers),
-        crystal_error(on_monomers, on_xmers, bound_crystals, rehearsed),
+        error_table(on_monomers, on_xmers, on_crystals),
+        crystal_error(on_monomers, on_xmers, bound_crystals, rehearsed, on_crystals),
         Domain(
             _deviation_limit(inter, xmers + data.crystals),
             _deviation_limit(intra, monomers),
             0.97 * min(closest_contact(sample.atoms) for sample in train_xmers),
         ),
-        [*about.dropped, *bad_monomers, *bad_xmers, *within.outliers, *between.outliers],
+        [*about.dropped, *unsound, *within.outliers, *between.outliers],
         weight_hashes(folder),
+        _periodic_summary(between, train_periodic, about),
     )
     write_manifest(folder / MANIFEST, card)
-    return Fit(DeltaModel.load(folder), on_monomers, on_xmers)
+    return Fit(DeltaModel.load(folder), on_monomers, on_xmers, on_crystals)
 
 
 def _terms_between(
@@ -143,18 +151,20 @@ def _terms_between(
 
 
 def _fit_between(
-    xmers: list[Sample], crystals: list[Sample], bonded: Bonded | None, settings: InterSettings
+    labelled: list[Sample], crystals: list[Sample], bonded: Bonded | None, settings: InterSettings
 ) -> tuple[Regression, Solution]:
     # Crystals lend their environments as sparse points, so that the variance can see them.
-    structures = [sample.atoms for sample in xmers + crystals]
+    structures = [sample.atoms for sample in labelled if not sample.atoms.pbc.any()]
+    structures += [crystal.atoms for crystal in crystals]
     if not bonded:
-        regression = Regression(Basis.intermolecular(structures, settings), xmers)
+        regression = Regression(Basis.intermolecular(structures, settings), labelled)
         return regression, regression.solve(REFERENCE, settings)
 
-    def with_soap(soap: SoapSettings) -> Regression:
-        return Regression(Basis.around(bonded, structures, soap), xmers, settings.internal_share)
+    def with_soap(*kinds: SoapSettings | None) -> Regression:
+        basis = Basis.around(bonded, structures, *kinds)
+        return Regression(basis, labelled, settings.internal_share)
 
-    plain = with_soap(replace(settings.residual, sparse_points=0))
+    plain = with_soap()
     first, *others = (
         plain.solve(REFERENCE, settings, baseline_share=share) for share in settings.baseline_shares
     )
@@ -162,7 +172,9 @@ def _fit_between(
     best = best if _is_worthwhile(best, first) else first
     if not settings.residual.sparse_points:
         return plain, best
-    full = with_soap(settings.residual)
+    # Only crystals show a many-body term enough neighbours.
+    has_bulk = any(sample.atoms.pbc.all() for sample in labelled)
+    full = with_soap(settings.residual, settings.soap if has_bulk else None)
     solution = full.solve(REFERENCE, settings, baseline_share=best.baseline_share)
     return (full, solution) if _is_worthwhile(solution, best) else (plain, best)
 
@@ -203,6 +215,16 @@ def _summary(solution: Solution, basis: Basis, samples: Sequence[Sample]) -> Fit
     if solution.baseline_share < 1:
         terms += f", on {solution.baseline_share:g} of the baseline's interaction"
     return Fitted(len(used), components, *sigmas, float(TO_MEV * np.mean(errors)), terms)
+
+
+def _periodic_summary(
+    solution: Solution, crystals: Sequence[Sample], about: Description
+) -> Periodic | None:
+    if not about.periodic_reference:
+        return None
+    errors = [abs(solution.validation[c.name]) for c in crystals if c.name in solution.validation]
+    mean = float(TO_MEV * np.mean(errors)) if errors else None
+    return Periodic(about.periodic_reference.crystals, len(errors), mean)
 
 
 def _deviation_limit(correction: Correction, samples: Sequence[Sample]) -> float:

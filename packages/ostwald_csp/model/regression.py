@@ -22,6 +22,8 @@ TUNED_FACTORS = [(1.0, 1.0), (1.0, 2.0), (1.0, 4.0)]
 # An energy is an outlier beyond both of these.
 OUTLIER_EV = 0.03
 OUTLIER_TIMES_TYPICAL = 25.0
+# The noise of a crystal's energy, for each molecule, over that of a molecule in an X-mer.
+CRYSTAL_NOISE = 0.5
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Regression:
             self._damped(block[1:], s) for block, s in zip(rows, samples, strict=True)
         ]
         self._sizes = np.array([sample.molecules for sample in samples])
+        # The errors of a crystal's molecules are alike, so they add up and do not average out.
+        self._is_crystal = np.array([sample.atoms.pbc.all() for sample in samples])
+        self._noises = np.where(self._is_crystal, CRYSTAL_NOISE * self._sizes, np.sqrt(self._sizes))
         # By parent, since X-mers of one crystal are near copies of each other.
         parents = sorted({s.parent for s in samples}, key=lambda name: zlib.crc32(name.encode()))
         self._folds = np.array([parents.index(sample.parent) % FOLDS for sample in samples])
@@ -103,7 +108,8 @@ class Regression:
                 errors[self._folds == k] += energy_rows[self._folds == k] @ weights
             trials[sigmas] = errors
         # Whole errors, not errors per molecule, so that the large X-mers have the most say.
-        sigmas = min(trials, key=lambda trial: float(np.abs(trials[trial][used]).mean()))
+        copies = np.where(self._is_crystal, self._sizes, 1)
+        sigmas = min(trials, key=lambda trial: float(np.abs(trials[trial] / copies)[used].mean()))
         weights, factor = _solve(total, *sigmas)
         validation = {
             self.samples[i].name: float(trials[sigmas][i] / self._sizes[i])
@@ -115,6 +121,10 @@ class Regression:
         )
 
     def _damped(self, forces: np.ndarray, sample: Sample) -> np.ndarray:
+        if sample.atoms.pbc.all():
+            # Symmetry repeats them. Those within a molecule are the difference of two programs.
+            rigid = _rigid_motions(sample.atoms)
+            return np.asarray(rigid.T @ forces / np.sqrt(sample.molecules))
         if self._internal_share == 1:
             return forces
         rigid = _rigid_motions(sample.atoms)
@@ -126,7 +136,7 @@ class Regression:
         self, chosen: np.ndarray, energies: np.ndarray, forces: list[np.ndarray], scales: np.ndarray
     ) -> np.ndarray:
         """[A y]ᵀ[A y] for the energies and for the forces: (2, m + 1, m + 1)."""
-        scale = np.sqrt(self._sizes[chosen, None])
+        scale = self._noises[chosen, None]
         of_energies = np.c_[self._energy_rows[chosen], energies[chosen]] / scale
         blocks = [np.c_[self._force_rows[i], forces[i]] for i in np.flatnonzero(chosen)]
         of_forces = np.vstack([of_energies[:0], *blocks])
@@ -138,7 +148,7 @@ class Regression:
     ) -> tuple[int, float] | None:
         """The index and leave-one-out error of the least credible energy, if it is an outlier."""
         weights, factor = _solve(normal, *priors.sigmas)
-        rows, noise = self._energy_rows * priors.scales, priors.sigmas[0] * np.sqrt(self._sizes)
+        rows, noise = self._energy_rows * priors.scales, priors.sigmas[0] * self._noises
         leverage = (solve_triangular(factor, rows.T, lower=True) ** 2).sum(axis=0) / noise**2
         freedom = np.clip(1 - leverage, 1e-9, None)
         residuals = np.abs(rows @ weights - energies) * used
@@ -151,11 +161,12 @@ class Regression:
 
 def _rigid_motions(atoms: Atoms) -> np.ndarray:
     """Orthonormal columns (3n, 6 for each molecule) that shift or turn one molecule."""
-    motions = []
-    for member in find_molecules(atoms).members:
+    motions, partition = [], find_molecules(atoms)
+    positions = partition.whole_positions(atoms)
+    for member in partition.members:
         own = np.zeros((6, len(atoms), 3))
         own[:3, member] = np.eye(3)[:, None]
-        own[3:, member] = np.cross(np.eye(3)[:, None], atoms.positions[member])
+        own[3:, member] = np.cross(np.eye(3)[:, None], positions[member])
         motions.append(own.reshape(6, -1))
     return np.asarray(orth(np.vstack(motions).T))
 

@@ -12,6 +12,7 @@ from ostwald_csp.model.card import CrystalError, Errors
 from ostwald_csp.model.correction import Correction
 
 LARGE_XMER = 8
+FEWEST_CRYSTALS = 4  # for a mean that says more than the estimates do
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ def errors_of(group: str, predictions: Sequence[Prediction]) -> Errors:
     )
 
 
-def error_table(monomers: Sequence[Prediction], xmers: Sequence[Prediction]) -> list[Errors]:
+def error_table(
+    monomers: Sequence[Prediction], xmers: Sequence[Prediction], crystals: Sequence[Prediction]
+) -> list[Errors]:
     in_crystals = [p for p in monomers if p.sample.parent.startswith("crystal")]
     groups = {"monomers": monomers, "monomers of crystals": in_crystals, "X-mers": xmers}
     for size in sorted({p.sample.molecules for p in xmers if p.sample.molecules < LARGE_XMER}):
@@ -66,6 +69,7 @@ def error_table(monomers: Sequence[Prediction], xmers: Sequence[Prediction]) -> 
     groups[f"X-mers of {LARGE_XMER} or more"] = [
         p for p in xmers if p.sample.molecules >= LARGE_XMER
     ]
+    groups["crystals"] = crystals
     return [errors_of(group, members) for group, members in groups.items() if members]
 
 
@@ -79,8 +83,9 @@ def crystal_error(
     xmers: Sequence[Prediction],
     crystals: Sequence[Sample],
     rehearsed: Sequence[Prediction],
+    measured: Sequence[Prediction],
 ) -> CrystalError | None:
-    """The larger of two measures, plus the error on monomers.
+    """That measured on crystals or else the larger of two estimates, plus the error on monomers.
 
     One is the error on large X-mers, scaled by how much more bound a molecule is in a crystal.
     The other is the error on crystals of the same fit to a cheap periodic target. It shows what
@@ -93,8 +98,11 @@ def crystal_error(
     factor = max(1.0, _binding(crystals) / _binding([p.sample for p in large]))
     on_large, on_monomers = _model_error(large), _model_error(monomers)
     in_rehearsal = _model_error(rehearsed) if rehearsed else None
-    estimate = max(on_large * factor, in_rehearsal or 0.0) + on_monomers
-    return CrystalError(estimate, on_large, factor, in_rehearsal, on_monomers)
+    in_bulk = _model_error(measured) if len(measured) >= FEWEST_CRYSTALS else None
+    estimate = max(on_large * factor, in_rehearsal or 0.0) if in_bulk is None else in_bulk
+    return CrystalError(
+        estimate + on_monomers, on_large, factor, in_rehearsal, on_monomers, in_bulk
+    )
 
 
 def _model_error(predictions: Sequence[Prediction]) -> float:
