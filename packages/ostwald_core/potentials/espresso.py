@@ -31,7 +31,7 @@ class Espresso(DispersionCorrected):
     """A molecule is computed alone in a box, which costs more than a small crystal."""
 
     dispersion: str = "mbd"
-    cutoff_ry: float = 60.0
+    cutoff_ry: float = 80.0  # at 60, the stress of ice is 0.4 GPa off
     k_length: float = 12.0  # Å; the least width of the supercell that the k-points stand for
     has_atomic_volumes: ClassVar[bool] = True
 
@@ -63,7 +63,7 @@ class Espresso(DispersionCorrected):
         """Of a crystal too."""
         cell = molecule.cell if molecule.pbc.all() else _in_a_box(molecule).cell
         size = len(molecule) * cell.volume / ATOMIC_VOLUME / 1000
-        return float((15 + 22 * size) * (self.cutoff_ry / 50) ** 1.5)
+        return float((21 + 53 * size) * (self.cutoff_ry / 50) ** 1.5)
 
     def electronic_calculator(self) -> PotentialCalculator:
         return _EspressoCalculator(self)
