@@ -57,7 +57,7 @@ def cpu_image(base: str | None) -> hpccm.Stage:
 def gpu_image() -> hpccm.Stage:
     stage = hpccm.Stage()
     stage += _base(CPU_IMAGE, is_local=True)
-    engines = "ambertools sevennet chgnet mace uma"
+    engines = "espresso sssp ambertools sevennet chgnet mace uma"
     stage += shell(commands=[DOWNLOADS, f"{INSTALL_ENGINES} {engines}", *TIDY])
     return _finished(
         stage, "The CPU image, with GAFF and the ML potentials", "gaff sevennet chgnet"

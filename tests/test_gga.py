@@ -1,4 +1,4 @@
-"""Ostwald's own GGA solver, against PySCF's. Too little memory makes `Dft` use PySCF's."""
+"""Ostwald's own solver for GGAs and hybrids, against PySCF's. Too little memory makes `Dft` use PySCF's."""
 
 from dataclasses import replace
 
@@ -24,7 +24,11 @@ def by_pyscf(level, atoms):
 
 @pytest.mark.parametrize(
     ("atoms", "functional"),
-    [(molecule("CH3SH"), "pbe"), (Atoms("HI", [[0, 0, 0], [0.9, 0.9, 1.0]]), "blyp")],
+    [
+        (molecule("CH3SH"), "pbe"),
+        (Atoms("HI", [[0, 0, 0], [0.9, 0.9, 1.0]]), "blyp"),
+        (molecule("H2CO"), "b3lyp"),
+    ],
 )
 def test_energy_and_forces_are_pyscfs(atoms, functional):
     atoms.rattle(0.04)
@@ -34,9 +38,9 @@ def test_energy_and_forces_are_pyscfs(atoms, functional):
     assert ours.forces == pytest.approx(theirs.forces, abs=5e-4)
 
 
-@pytest.mark.parametrize("dispersion", ["mbd", "d4"])
-def test_shared_counterpoise_is_that_of_separate_calculations(dispersion):
-    level, dimer = Dft(dispersion, "pbe", "def2-svp", "counterpoise"), water_dimer()
+@pytest.mark.parametrize(("dispersion", "functional"), [("mbd", "pbe"), ("d4", "pbe0")])
+def test_shared_counterpoise_is_that_of_separate_calculations(dispersion, functional):
+    level, dimer = Dft(dispersion, functional, "def2-svp", "counterpoise"), water_dimer()
     ours, theirs = (interaction(dimer, p).result for p in (level, by_pyscf(level, dimer[:3])))
     assert ours.energy == pytest.approx(theirs.energy, abs=1.5e-3)
     assert ours.forces == pytest.approx(theirs.forces, abs=5e-3)

@@ -76,9 +76,13 @@ def with_former_terms(settings: FitSettings, first_settings: dict[str, Any]) -> 
     return replace(settings, inter=replace(settings.inter, many_body=False, baseline_shares=[1.0]))
 
 
-def with_former_costs(potential: Potential) -> Potential:
-    """For planning labels as releases up to 0.3 did, when PySCF alone computed them."""
-    return _FormerDft(**vars(potential)) if isinstance(potential, Dft) else potential
+def with_former_costs(potential: Potential, first_settings: dict[str, Any]) -> Potential:
+    """For planning labels. PySCF alone computed them up to 0.3, and a hybrid's up to 0.5."""
+    if not isinstance(potential, Dft):
+        return potential
+    has_hybrids = not first_settings.get("release", "0.5.").startswith("0.5.")
+    has_solver = has_hybrids if potential.is_hybrid else "labels.guided" in first_settings
+    return potential if has_solver else _FormerDft(**vars(potential))
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ from ostwald_csp.crystals.packing import PackingSettings
 from ostwald_csp.crystals.ring_shapes import ShapeSettings
 from ostwald_csp.labels.extension import ExtensionSettings
 from ostwald_csp.labels.plan import LabelSettings
+from ostwald_csp.labels.relabelling import RelabelSettings
 from ostwald_csp.model.settings import FitSettings
 
 REFERENCES: dict[str, Any] = {
@@ -183,6 +184,13 @@ class ExtendSettings(RunSettings):
 
 
 @dataclass
+class RelabelRunSettings(RunSettings):
+    seed: int = 0  # the choice is not random
+    dry_run: bool = False
+    higher: RelabelSettings = field(default_factory=RelabelSettings)
+
+
+@dataclass
 class FitRunSettings(RunSettings):
     seed: int = 0  # the fit is not random
     fit: FitSettings = field(default_factory=FitSettings)
@@ -213,6 +221,7 @@ SCHEMAS = {
     "relax": RelaxSettings,
     "label": LabelRunSettings,
     "extend": ExtendSettings,
+    "relabel": RelabelRunSettings,
     "fit": FitRunSettings,
     "csp": CspSettings,
 }

@@ -90,10 +90,24 @@ run folder is the larger set.
 
 Example: ostwald extend results/labels crystals=results/search out=results/more-labels""",
     ),
+    "relabel": Usage(
+        "TRAINING_SET",
+        "raise a training set to a hybrid functional",
+        """A few of the set's monomers and X-mers get a second label, and `ostwald fit` then makes
+a model of that level. TRAINING_SET is left as it is, and the run folder is the new set.
+
+  higher.functional=NAME   pbe0; the basis and the dispersion stay the set's
+  higher.dimers=N          how many to label, 50; likewise monomers, 40
+  higher.trimers=N         a sixth as many as dimers where there are hydrogen bonds, or else none
+  higher.test_dimers=N     10; likewise test_monomers, 8
+  dry_run=true             print the cost, and stop
+
+Example: ostwald relabel results/labels out=results/hybrid-labels""",
+    ),
     "fit": Usage(
         "TRAINING_SET",
         "fit a Δ-ML model; its run folder is the model",
-        """TRAINING_SET is a folder that `ostwald label` or `ostwald extend` wrote.
+        """TRAINING_SET is a folder that `ostwald label`, `extend` or `relabel` wrote.
 
   fit.inter.soap.cutoff=Å     the many-body term; likewise its other SOAP settings
   fit.inter.dimers.cutoff=Å   the term that sees two molecules at a time

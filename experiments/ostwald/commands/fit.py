@@ -42,8 +42,8 @@ def _figures(card: ModelCard) -> dict[str, float]:
         "training_xmers": card.inter.energies_used,
         "cross_validation_mev": card.inter.cross_validation_mev,
     }
-    for row in (row for row in card.test_errors if row.group in ("monomers", "X-mers", "crystals")):
-        group = row.group.lower().replace("-", "")
+    for row in (row for row in card.test_errors if " of " not in row.group):
+        group = row.group.lower().replace("-", "").replace(" ", "_")
         figures |= {
             f"{group}_mev": row.model_mev,
             f"{group}_force_mev_a": row.model_force_mev_a,
@@ -62,6 +62,11 @@ def _print(card: ModelCard, dropped_earlier: int) -> None:
         )
     if card.periodic:
         say(f"Used {card.periodic.crystals_used} crystals at {card.periodic.reference.name}.")
+    if step := card.step:
+        say(
+            f"Raised it to {card.inter_reference.name}, with the higher labels of "
+            f"{step.intra.energies_used} monomers and {step.inter.energies_used} X-mers."
+        )
     for dropped in card.dropped[dropped_earlier:]:
         say(f"Dropped {dropped.name}: {dropped.reason}")
     say("Mean absolute error on held-out data, meV per molecule:")

@@ -53,9 +53,8 @@ def run(settings: LabelRunSettings) -> None:
         first = this.first_settings()
         sampling, guided = first.get("labels.sampling", "random"), first.get("labels.guided", False)
         labels = replace(settings.labels, sampling=sampling, guided=guided)
-        if "labels.guided" not in first:
-            references = map(with_former_costs, (levels.intra_reference, inter))
-            plan = plan_labels(molecule.atoms, labels, *references)
+        references = (with_former_costs(level, first) for level in (levels.intra_reference, inter))
+        plan = plan_labels(molecule.atoms, labels, *references)
         minima_of = partial(gas_phase_minima, molecule, settings=settings, run=this)
         provisional = this.folder / "provisional", with_former_terms(FitSettings(), first)
         where = settings.seed, this.batch, *provisional, exchange
@@ -82,6 +81,10 @@ def write_training_set(training_set: TrainingSet, this: Run) -> None:
     if about.periodic_reference:
         used.append(about.periodic_reference.crystals.potential())
         counts = [", ".join(counts), f"{len(training_set.labelled_crystals)} crystals"]
+    if about.higher_reference:
+        used += [about.higher_reference.intra.potential(), about.higher_reference.inter.potential()]
+        monomers, xmers = training_set.higher_counts
+        say(f"{monomers} monomers and {xmers} X-mers have a higher label.")
     write_label_report(this.folder, training_set, this.write_summary(statuses, used))
     say(
         f"Labelled {' and '.join(counts)}, "

@@ -22,6 +22,7 @@ def write_label_report(folder: Path, data: TrainingSet, summary: Mapping[str, An
         "labels.html",
         summary=summary,
         about=data.description,
+        higher=data.higher_counts,
         crystals=data.labelled_crystals,
         sizes=[(n, counts[n, False], counts[n, True]) for n in sorted({n for n, _ in counts})],
         plot=parity_plot(reference, baseline, "interaction (meV per molecule)"),

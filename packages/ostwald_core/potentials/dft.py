@@ -109,6 +109,12 @@ class Dft(DispersionCorrected):
 
         return super().has_dispersion or bool(libxc.is_nlc(self.functional))
 
+    @property
+    def is_hybrid(self) -> bool:
+        from pyscf.dft import libxc
+
+        return bool(libxc.is_hybrid_xc(self.functional))
+
     def engine_versions(self) -> dict[str, str]:
         return {"pyscf": version("pyscf")}
 
@@ -122,14 +128,13 @@ class Dft(DispersionCorrected):
         self.pyscf_molecule(atoms)
 
     def nominal_seconds(self, molecule: Atoms) -> float:
-        from pyscf.dft import libxc
-
         whole, repeats = self.pyscf_molecule(molecule), self.repeats(molecule)
         size = whole.nao / 100
         if self.suits_solver(whole):
-            return float((0.2 + 0.9 * size**2) * (0.85 + 0.15 * repeats))
+            exchange = 0.3 * size**3 if self.is_hybrid else 0
+            return float((0.2 + 0.9 * size**2 + exchange) * (0.85 + 0.15 * repeats))
         seconds = 2.0 * size**2 + 0.55 * size**3
-        return float(seconds * repeats * (3 if libxc.is_hybrid_xc(self.functional) else 1))
+        return float(seconds * repeats * (3 if self.is_hybrid else 1))
 
     def repeats(self, atoms: Atoms) -> int:
         """The number of calculations in the whole basis."""
@@ -149,8 +154,8 @@ class Dft(DispersionCorrected):
         from pyscf.dft import libxc
 
         name, grid = self.functional, (self.radial_points, self.angular_points)
-        is_gga = libxc.is_gga(name) and not (libxc.is_hybrid_xc(name) or libxc.is_nlc(name))
-        fits = solver.megabytes(molecule, grid) <= self.memory_mb
+        is_gga = libxc.is_gga(name) and not (libxc.rsh_coeff(name)[0] or libxc.is_nlc(name))
+        fits = solver.megabytes(molecule, grid, self.is_hybrid) <= self.memory_mb
         return bool(is_gga and fits and not (self.solvent or molecule.spin))
 
     def solver_for(self, molecule: Any, precision: solver.Precision) -> Solver:
@@ -275,8 +280,7 @@ def _by_pyscf(settings: Dft, molecule: Any, density: Any) -> tuple[float, np.nda
 def _kohn_sham(settings: Dft, molecule: Any) -> Any:
     from pyscf import dft
 
-    hybrid = dft.libxc.is_hybrid_xc(settings.functional)
-    fitting_basis = None if hybrid else FITTING_BASIS
+    fitting_basis = None if settings.is_hybrid else FITTING_BASIS
     field = dft.KS(molecule, xc=settings.functional).density_fit(auxbasis=fitting_basis)
     field.with_df.build()  # keeps the integrals, which PySCF would recompute in every cycle
     field._numint.block_loop = partial(field._numint.block_loop, blksize=GRID_BLOCK)

@@ -13,9 +13,9 @@ from ostwald_core.errors import InputError, describe, require
 from ostwald_core.potentials.records import Method
 from ostwald_csp.manifest import read_manifest, write_manifest
 
-FORMAT_VERSION = 2  # 1 had no periodic labels, and reads as it is
+FORMAT_VERSION = 2  # 1 had neither periodic nor higher labels, and reads as it is
 MANIFEST = "training_set.json"
-BASELINE, REFERENCE, REHEARSAL = "baseline", "reference", "rehearsal"
+BASELINE, REFERENCE, REHEARSAL, HIGHER = "baseline", "reference", "rehearsal", "higher"
 # The prefix of the energy and force keys in each file.
 QUANTITY = {"monomers": "", "xmers": "interaction_", "crystals": "interaction_"}
 FILES = (MANIFEST, *(f"{part}.extxyz" for part in QUANTITY))
@@ -50,6 +50,11 @@ class Dropped:
     reason: str
 
 
+def higher_dropped(dropped: Dropped) -> Dropped:
+    """For a sample that loses its higher label alone."""
+    return replace(dropped, name=f"{dropped.name}, higher label")
+
+
 @dataclass(frozen=True)
 class PeriodicReference:
     """A crystal's interaction is its energy less those of its molecules, each raised by the gap."""
@@ -57,6 +62,14 @@ class PeriodicReference:
     crystals: Method
     molecules: Method
     gap_ev: float
+
+
+@dataclass(frozen=True)
+class HigherReference:
+    """The level that a model is to reach, which only some monomers and X-mers have."""
+
+    intra: Method
+    inter: Method
 
 
 @dataclass(frozen=True)
@@ -70,6 +83,7 @@ class Description:
     dropped: list[Dropped]
     cpu_seconds: dict[str, float]
     periodic_reference: PeriodicReference | None = None
+    higher_reference: HigherReference | None = None
     format_version: int = FORMAT_VERSION
 
 
@@ -88,6 +102,12 @@ class TrainingSet:
     def labelled(self) -> list[Sample]:
         """All that has a reference label."""
         return self.monomers + self.xmers + self.labelled_crystals
+
+    @property
+    def higher_counts(self) -> tuple[int, int]:
+        """Of the monomers and the X-mers that have a higher label."""
+        monomers, xmers = ([HIGHER in s.labels for s in p] for p in (self.monomers, self.xmers))
+        return sum(monomers), sum(xmers)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -149,7 +169,7 @@ def _read_samples(path: Path, part: str) -> list[Sample]:
 
 def _from_frame(frame: Atoms, quantity: str, needed: tuple[str, ...]) -> Sample:
     info, labels = frame.info, {}
-    for level in (BASELINE, REHEARSAL, REFERENCE):
+    for level in (BASELINE, REHEARSAL, REFERENCE, HIGHER):
         if level in needed or f"{level}_{quantity}energy" in info:
             energy, forces = (
                 info[f"{level}_{quantity}energy"],

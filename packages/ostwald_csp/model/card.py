@@ -48,6 +48,7 @@ class CrystalError:
     rehearsal_crystal_mev: float | None
     monomer_mev: float
     measured_mev: float | None = None  # on held-out crystals with periodic labels
+    step_mev: float | None = None  # what the step to a higher level adds
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,16 @@ class Periodic:
     reference: Method
     crystals_used: int
     cross_validation_mev: float | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """The levels that all labels have, and the fits from there to the model's references."""
+
+    intra_from: Method
+    inter_from: Method
+    intra: Fitted
+    inter: Fitted
 
 
 @dataclass(frozen=True)
@@ -83,4 +94,5 @@ class ModelCard:
     dropped: list[Dropped]
     sha256: dict[str, str]
     periodic: Periodic | None = None
+    step: Step | None = None
     format_version: int = FORMAT_VERSION

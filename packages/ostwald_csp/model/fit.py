@@ -1,7 +1,7 @@
 """Fit both corrections to a training set, test them, and write the model's folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,33 +15,32 @@ from ostwald_core.units import TO_MEV
 from ostwald_csp.labels.screening import screen
 from ostwald_csp.labels.training_set import (
     BASELINE,
+    HIGHER,
     REFERENCE,
     REHEARSAL,
     Description,
     Sample,
     TrainingSet,
+    higher_dropped,
 )
 from ostwald_csp.manifest import write_manifest
 from ostwald_csp.model.basis import Basis
 from ostwald_csp.model.bonded import Bonded
-from ostwald_csp.model.card import MANIFEST, Domain, Fitted, ModelCard, Periodic
-from ostwald_csp.model.contacts import ContactTerm
-from ostwald_csp.model.cooperation import CooperationTerm
+from ostwald_csp.model.card import MANIFEST, Domain, Fitted, ModelCard, Periodic, Step
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.delta import DeltaModel, weight_hashes
-from ostwald_csp.model.dispersion import DispersionTerm
-from ostwald_csp.model.electrostatics import ElectrostaticTerm
-from ostwald_csp.model.features import BondedTerm
 from ostwald_csp.model.regression import Regression, Solution
 from ostwald_csp.model.settings import FitSettings, GapSettings, InterSettings, SoapSettings
-from ostwald_csp.model.template import Template
-from ostwald_csp.model.valence import ValenceTerm
+from ostwald_csp.model.step import with_step
+from ostwald_csp.model.terms import basis_within, terms_between
 from ostwald_csp.model.validation import (
     Prediction,
     crystal_error,
     error_table,
+    errors_of,
     predict_all,
     smallest_of_the_large,
+    with_step_error,
 )
 
 FEWEST_SAMPLES = 5
@@ -49,6 +48,9 @@ FEWEST_SAMPLES = 5
 DEVIATION_MARGIN = 3.0
 # SOAP, or a smaller share of the baseline, slows a search. It may leave at most this of the error.
 WORTHWHILE = 0.9
+
+Samples = Sequence[Sample]
+Corrections = tuple[Correction, Correction]  # within molecules, and between them
 
 
 @dataclass(frozen=True)
@@ -85,32 +87,23 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
             f"only {len(samples)} sound training {what} are left, and a fit needs {FEWEST_SAMPLES}",
         )
 
-    template, shapes = Template.of(graph), [sample.atoms for sample in train_monomers]
-    is_bonded = settings.bonded and (template.numbers > 1).sum() > 1
-    valence = Bonded(template, [ValenceTerm.about(template, shapes)]) if is_bonded else None
-    basis = Basis.intramolecular(shapes, settings.intra, valence)
+    basis = basis_within(about, train_monomers, settings)
     offset = float(np.median([sample.correction().energy for sample in train_monomers]))
     within = Regression(basis, train_monomers).solve(REFERENCE, settings.intra, offset)
     intra = Correction(basis, within.weights, within.spread, offset / len(graph))
 
-    has_charges = is_bonded and any(monomer.charges for monomer in train_monomers)
-    terms = _terms_between(template, train_monomers, about, settings.inter) if has_charges else None
+    terms = terms_between(about, train_monomers, settings)
     regression, between = _fit_between(
         train_xmers + train_periodic, train_crystals, terms, settings.inter
     )
     share = between.baseline_share
     inter = Correction(regression.basis, between.weights, between.spread, baseline_share=share)
 
-    lowest = min(train_monomers, key=lambda sample: sample.labels[REFERENCE].energy)
-    on_monomers = predict_all(intra, test_monomers, zero=lowest.correction().energy)
+    on_monomers = predict_all(intra, test_monomers, zero=_energy_gap(train_monomers, REFERENCE))
     on_xmers = predict_all(inter, test_xmers)
     on_crystals = predict_all(inter, test_periodic)
     rehearsed = _rehearse(regression, test_crystals, settings.inter)
 
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / MANIFEST).unlink(missing_ok=True)
-    intra.save(folder / "intra")
-    inter.save(folder / "inter")
     bound_crystals = [sample for sample in test_crystals if BASELINE in sample.labels]
     unsound = bad_monomers + bad_xmers + bad_crystals
     card = ModelCard(
@@ -119,8 +112,8 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
         about.intra_reference,
         about.inter_reference,
         settings,
-        _summary(within, intra.basis, train_monomers),
-        _summary(between, inter.basis, train_xmers),
+        _summary(within, train_monomers),
+        _summary(between, train_xmers),
         error_table(on_monomers, on_xmers, on_crystals),
         crystal_error(on_monomers, on_xmers, bound_crystals, rehearsed, on_crystals),
         Domain(
@@ -129,25 +122,55 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
             0.97 * min(closest_contact(sample.atoms) for sample in train_xmers),
         ),
         [*about.dropped, *unsound, *within.outliers, *between.outliers],
-        weight_hashes(folder),
-        _periodic_summary(between, train_periodic, about),
+        sha256={},
+        periodic=_periodic_summary(between, train_periodic, about),
     )
-    write_manifest(folder / MANIFEST, card)
+    card, (intra, inter) = _raised(card, data, (intra, inter), monomers, xmers)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / MANIFEST).unlink(missing_ok=True)
+    intra.save(folder / "intra")
+    inter.save(folder / "inter")
+    write_manifest(folder / MANIFEST, replace(card, sha256=weight_hashes(folder)))
     return Fit(DeltaModel.load(folder), on_monomers, on_xmers, on_crystals)
 
 
-def _terms_between(
-    template: Template, monomers: list[Sample], about: Description, settings: InterSettings
-) -> Bonded:
-    terms: list[BondedTerm] = [
-        ContactTerm.about(template, [monomer.atoms for monomer in monomers]),
-        ElectrostaticTerm.about(template, monomers),
-    ]
-    if settings.many_body:
-        levels = about.baseline.potential(), about.inter_reference.potential()
-        terms.append(DispersionTerm.between(template, *levels))
-        terms += filter(None, [CooperationTerm.about(template)])
-    return Bonded(template, terms)
+def _raised(
+    card: ModelCard, data: TrainingSet, first: Corrections, monomers: Samples, xmers: Samples
+) -> tuple[ModelCard, Corrections]:
+    """The model at the set's higher level, if it has one."""
+    if not (higher := data.description.higher_reference):
+        return card, first
+    graph = drawn_graph(parse_smiles(card.smiles))
+    corrections, fitted, errors, dropped = [], [], [], []
+    for correction, samples, settings, group in (
+        (first[0], monomers, card.settings.intra, "monomers"),
+        (first[1], xmers, card.settings.inter, "X-mers"),
+    ):
+        sound, unsound = screen([s for s in samples if HIGHER in s.labels], graph, HIGHER)
+        training, held_out = _split(sound)
+        raised, solution = with_step(correction, training, settings)
+        zero = _energy_gap(training, HIGHER) if group == "monomers" else 0.0
+        if held_out:
+            errors.append(errors_of(f"higher {group}", predict_all(raised, held_out, HIGHER, zero)))
+        corrections.append(raised)
+        fitted.append(_summary(solution, training))
+        dropped += [higher_dropped(each) for each in unsound + solution.outliers]
+    step = Step(card.intra_reference, card.inter_reference, *fitted)
+    return replace(
+        card,
+        intra_reference=higher.intra,
+        inter_reference=higher.inter,
+        test_errors=card.test_errors + errors,
+        crystal_error=card.crystal_error and with_step_error(card.crystal_error, step),
+        dropped=card.dropped + dropped,
+        step=step,
+    ), (corrections[0], corrections[1])
+
+
+def _energy_gap(monomers: Samples, level: str) -> float:
+    """Between a level's scale of energy and the baseline's, at the lowest monomer."""
+    return min(monomers, key=lambda sample: sample.labels[level].energy).correction(level).energy
 
 
 def _fit_between(
@@ -183,7 +206,7 @@ def _is_worthwhile(costly: Solution, simple: Solution) -> bool:
     return costly.validation_error < WORTHWHILE * simple.validation_error
 
 
-def _split(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
+def _split(samples: Samples) -> tuple[list[Sample], list[Sample]]:
     return [s for s in samples if not s.held_out], [s for s in samples if s.held_out]
 
 
@@ -193,9 +216,7 @@ def _share(samples: list[Sample], share: float) -> list[Sample]:
     return [samples[index] for index in sorted(order[: round(share * len(samples))])]
 
 
-def _rehearse(
-    regression: Regression, held_out: Sequence[Sample], settings: GapSettings
-) -> list[Prediction]:
+def _rehearse(regression: Regression, held_out: Samples, settings: GapSettings) -> list[Prediction]:
     """The same fit to the cheap periodic target, on which crystals can be tested too."""
     if not all(REHEARSAL in sample.labels for sample in regression.samples):
         return []
@@ -205,21 +226,19 @@ def _rehearse(
     return predict_all(rehearsal, testable, REHEARSAL)
 
 
-def _summary(solution: Solution, basis: Basis, samples: Sequence[Sample]) -> Fitted:
+def _summary(solution: Solution, samples: Samples) -> Fitted:
     used = [sample for sample in samples if sample.name in solution.validation]
     size = smallest_of_the_large(used)
     errors = [abs(solution.validation[sample.name]) for sample in used if sample.molecules >= size]
     components = 3 * sum(len(sample.atoms) for sample in used)
     sigmas = solution.energy_sigma, solution.force_sigma
-    terms = basis.description
+    terms = solution.terms
     if solution.baseline_share < 1:
         terms += f", on {solution.baseline_share:g} of the baseline's interaction"
     return Fitted(len(used), components, *sigmas, float(TO_MEV * np.mean(errors)), terms)
 
 
-def _periodic_summary(
-    solution: Solution, crystals: Sequence[Sample], about: Description
-) -> Periodic | None:
+def _periodic_summary(solution: Solution, crystals: Samples, about: Description) -> Periodic | None:
     if not about.periodic_reference:
         return None
     errors = [abs(solution.validation[c.name]) for c in crystals if c.name in solution.validation]
@@ -227,6 +246,6 @@ def _periodic_summary(
     return Periodic(about.periodic_reference.crystals, len(errors), mean)
 
 
-def _deviation_limit(correction: Correction, samples: Sequence[Sample]) -> float:
+def _deviation_limit(correction: Correction, samples: Samples) -> float:
     deviations = [correction.deviation(sample.atoms) / sample.molecules for sample in samples]
     return float(DEVIATION_MARGIN * TO_MEV * np.percentile(deviations, 95))

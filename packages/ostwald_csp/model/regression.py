@@ -37,6 +37,7 @@ class Solution:
     validation: dict[str, float]
     outliers: list[Dropped]
     baseline_share: float
+    terms: str  # in words
 
     @property
     def validation_error(self) -> float:
@@ -116,9 +117,8 @@ class Regression:
             for i in np.flatnonzero(used).tolist()
         }
         spread = priors.scales[:, None] * _inverse_transpose(factor)
-        return Solution(
-            means + priors.scales * weights, spread, *sigmas, validation, outliers, baseline_share
-        )
+        weights, terms = means + priors.scales * weights, self.basis.description
+        return Solution(weights, spread, *sigmas, validation, outliers, baseline_share, terms)
 
     def _damped(self, forces: np.ndarray, sample: Sample) -> np.ndarray:
         if sample.atoms.pbc.all():

@@ -1,14 +1,14 @@
 """A model's errors on held-out data, and what they imply for crystals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ostwald_core.calculation import Evaluation
 from ostwald_core.units import TO_MEV
 from ostwald_csp.labels.training_set import BASELINE, REFERENCE, Sample
-from ostwald_csp.model.card import CrystalError, Errors
+from ostwald_csp.model.card import CrystalError, Errors, Step
 from ostwald_csp.model.correction import Correction
 
 LARGE_XMER = 8
@@ -103,6 +103,12 @@ def crystal_error(
     return CrystalError(
         estimate + on_monomers, on_large, factor, in_rehearsal, on_monomers, in_bulk
     )
+
+
+def with_step_error(error: CrystalError, step: Step) -> CrystalError:
+    """No crystal has a higher label, so the error on X-mers is scaled up, as for an estimate."""
+    added = step.inter.cross_validation_mev * error.bulk_factor + step.intra.cross_validation_mev
+    return replace(error, estimate_mev=error.estimate_mev + added, step_mev=added)
 
 
 def _model_error(predictions: Sequence[Prediction]) -> float:

@@ -1,1 +1,1 @@
-"""Closed-shell GGA calculations that keep their integrals, and share them between densities."""
+"""Closed-shell GGAs and their hybrids, with integrals kept and shared between densities."""

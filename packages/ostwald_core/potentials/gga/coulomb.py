@@ -14,10 +14,10 @@ NEGLIGIBLE = 1e-8
 
 
 class Coulomb:
-    def __init__(self, molecule: Any, highest_shell: int) -> None:
+    def __init__(self, molecule: Any, highest_shell: int, bases: Any = None) -> None:
         from pyscf import df, gto
 
-        known = gto.format_basis(dict.fromkeys(molecule.elements, FITTING_BASIS))
+        known = gto.format_basis(bases or dict.fromkeys(molecule.elements, FITTING_BASIS))
         shells = {name: [s for s in own if s[0] <= highest_shell] for name, own in known.items()}
         self._molecule, self._fitting = molecule, df.addons.make_auxmol(molecule, shells)
         self._both = molecule + self._fitting

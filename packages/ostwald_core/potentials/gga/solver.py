@@ -8,6 +8,7 @@ import numpy as np
 
 from ostwald_core.errors import EngineError
 from ostwald_core.potentials.gga.coulomb import Coulomb
+from ostwald_core.potentials.gga.exchange import CoulombAndExchange
 from ostwald_core.potentials.gga.quadrature import Quadrature
 
 # Most cycles run on this grid, at a fifth of the cost; the result is that of the final grid.
@@ -34,10 +35,12 @@ class Solved(NamedTuple):
     plain_gradient: np.ndarray  # all but the Coulomb, exchange and correlation terms
 
 
-def megabytes(molecule: Any, size: tuple[int, int]) -> float:
+def megabytes(molecule: Any, size: tuple[int, int], is_hybrid: bool) -> float:
     """Roughly what a Solver keeps. A function overlaps a few hundred others at most."""
     pairs = molecule.nao * min(molecule.nao, 350) / 2
     values = 4 * min(molecule.nao, 250) * 0.7 * molecule.natm * size[0] * size[1]
+    if is_hybrid:  # with more fitting functions, and their integrals with each orbital
+        pairs = 1.6 * (pairs + molecule.nao * molecule.nelectron)
     return float(8e-6 * (pairs * 49 * molecule.natm + values))
 
 
@@ -47,7 +50,10 @@ class Solver:
     def __init__(
         self, whole: Any, functional: str, size: tuple[int, int], cycles: int, precision: Precision
     ) -> None:
-        self._coulomb = Coulomb(whole, precision.highest_fitting_shell)
+        from pyscf.dft import libxc
+
+        shell, exact = precision.highest_fitting_shell, libxc.hybrid_coeff(functional)
+        self._coulomb = CoulombAndExchange(whole, shell, exact) if exact else Coulomb(whole, shell)
         self._rough = Quadrature(whole, functional, ROUGH_GRID, ROUGH_NEGLIGIBLE)
         self._final = partial(Quadrature, whole, functional, size, precision.negligible)
         self._cycles, self._tolerances = cycles, precision.tolerances

@@ -1,0 +1,5 @@
+defaults:
+  - relabel_schema
+  - common
+  - _self_
+  - experiment: null
