@@ -5,7 +5,10 @@ INSTALLED := .venv/installed
 APPTAINER ?= apptainer
 IMAGES := build/containers
 
-.PHONY: install demo repro ui containers container-cpu test lint lock
+# The ML libraries compile on first use, and take seconds to load until they have.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install demo repro ui containers container-cpu engines test lint lock
 
 install: $(INSTALLED)
 
@@ -44,8 +47,10 @@ container-cpu: install
 containers: container-cpu
 	cd $(IMAGES) && $(APPTAINER) build --force $(BUILD_FLAGS) ostwald-gpu.sif ostwald-gpu.def
 
-test: install
+engines: install
 	$(BIN)/ostwald engines install all ambertools espresso sssp sevennet chgnet mace uma
+
+test: engines
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: install

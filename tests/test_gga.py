@@ -1,4 +1,4 @@
-"""Ostwald's own solver for GGAs and hybrids, against PySCF's. Too little memory makes `Dft` use PySCF's."""
+"""Ostwald's own DFT solver, against PySCF's. Too little memory makes `Dft` use PySCF's."""
 
 from dataclasses import replace
 

@@ -1,5 +1,6 @@
 """The entry point: choose a command, and turn expected failures into one line and an exit code."""
 
+import gc
 import os
 import signal
 import sys
@@ -45,6 +46,10 @@ def _dispatch(arguments: list[str]) -> None:
     elif name in WITHOUT_SETTINGS:
         import_module(f"ostwald.commands.{name}").run(rest)
     else:
+        gc.disable()  # it would search the libraries again and again while they load
         from ostwald.launch import launch
 
-        launch(name, import_module(f"ostwald.commands.{name}").run, rest)
+        command = import_module(f"ostwald.commands.{name}")
+        gc.freeze()
+        gc.enable()
+        launch(name, command.run, rest)

@@ -32,10 +32,10 @@ CLOCK_SLACK_S = 2
 
 
 def launch(name: str, run: Callable[[Any], None], arguments: list[str]) -> None:
-    wants_help = bool({"-h", "--help"} & set(arguments))
-    if wants_help:
-        print(command_help(name), end="\n\n")
-    literals, overrides = ({}, ["--help"]) if wants_help else split_arguments(name, arguments)
+    if {"-h", "--help"} & set(arguments):  # Hydra's own help takes seconds
+        defaults = OmegaConf.to_yaml(_config(name, []))
+        return print(command_help(name), "Every setting, with its default:", defaults, sep="\n\n")
+    literals, overrides = split_arguments(name, arguments)
     _prepare(name, literals)
     failures: list[Exception] = []
     launcher = os.getpid(), socket.gethostname()
@@ -61,12 +61,16 @@ def launch(name: str, run: Callable[[Any], None], arguments: list[str]) -> None:
 
 def composed(name: str, overrides: list[str]) -> Any:
     """The settings that a command would run with, less its input."""
-    _prepare(name, {})
     try:
-        with hydra.initialize_config_module("ostwald.conf", version_base="1.3"):
-            return OmegaConf.to_object(hydra.compose(name, ['input=""', *overrides]))
+        return OmegaConf.to_object(_config(name, ['input=""', *overrides]))
     except (HydraException, OmegaConfBaseException) as error:
         raise InputError(f"{_cause(error)}. See `ostwald {name} --help`") from error
+
+
+def _config(name: str, overrides: list[str]) -> DictConfig:
+    _prepare(name, {})
+    with hydra.initialize_config_module("ostwald.conf", version_base="1.3"):
+        return hydra.compose(name, overrides)
 
 
 def _prepare(name: str, literals: dict[str, str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import scipy  # its stats are slow to load, and load on first use
 
 CONFIDENCE = 0.95
 
@@ -29,7 +29,7 @@ def proportion(outcomes: Sequence[bool]) -> Estimate:
     if not len(outcomes):
         return Estimate(0)
     count, hits = len(outcomes), int(sum(outcomes))
-    interval = stats.binomtest(hits, count).proportion_ci(CONFIDENCE, method="wilson")
+    interval = scipy.stats.binomtest(hits, count).proportion_ci(CONFIDENCE, method="wilson")
     return Estimate(count, hits / count, float(interval.low), float(interval.high))
 
 
@@ -38,7 +38,9 @@ def mean(values: Sequence[float]) -> Estimate:
     if len(values) < 2:
         return Estimate(len(values), *map(float, values))
     middle = float(np.mean(values))
-    reach = float(stats.sem(values) * stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1))
+    reach = float(
+        scipy.stats.sem(values) * scipy.stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1)
+    )
     return Estimate(len(values), middle, middle - reach, middle + reach)
 
 
@@ -53,7 +55,7 @@ def median(values: Sequence[float]) -> Estimate:
     if not len(values):
         return Estimate(0)
     ordered = np.sort(values)
-    outside = int(stats.binom.ppf((1 - CONFIDENCE) / 2, len(values), 0.5))
+    outside = int(scipy.stats.binom.ppf((1 - CONFIDENCE) / 2, len(values), 0.5))
     limits = (float(ordered[outside - 1]), float(ordered[-outside])) if outside else ()
     return Estimate(len(values), float(np.median(ordered)), *limits)
 
@@ -63,10 +65,10 @@ def rank_correlation(first: Sequence[float], second: Sequence[float]) -> Estimat
     count = len(first)
     if count < 3 or not (np.ptp(first) and np.ptp(second)):
         return Estimate(count)
-    rho = float(stats.spearmanr(first, second).statistic)
+    rho = float(scipy.stats.spearmanr(first, second).statistic)
     if count == 3:
         return Estimate(count, rho)
-    reach = stats.norm.ppf((1 + CONFIDENCE) / 2) * np.sqrt((1 + rho**2 / 2) / (count - 3))
+    reach = scipy.stats.norm.ppf((1 + CONFIDENCE) / 2) * np.sqrt((1 + rho**2 / 2) / (count - 3))
     middle = np.arctanh(np.clip(rho, -1 + 1e-12, 1 - 1e-12))
     return Estimate(count, rho, float(np.tanh(middle - reach)), float(np.tanh(middle + reach)))
 

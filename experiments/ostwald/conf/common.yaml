@@ -14,8 +14,3 @@ hydra:
   sweep:
     dir: ${sweep_folder:${out}}
     subdir: ${hydra.job.num}
-  help:
-    template: |
-      Every setting, with its default:
-
-      $CONFIG

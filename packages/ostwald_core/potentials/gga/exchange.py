@@ -46,8 +46,8 @@ class CoulombAndExchange(Coulomb):
         for first, second, block in self._blocks("int3c2e_ip1", self._matters):
             flat = block.transpose(0, 3, 2, 1).reshape(3, self._fitting.nao, -1)
             for n, (orbitals, half) in enumerate(factors):
-                weights = (half[:, second] @ orbitals[first].T).reshape(self._fitting.nao, -1)
-                pulls = 2 * np.einsum("xpk,pk->px", flat, weights)
+                shares = (half[:, second] @ orbitals[first].T).reshape(self._fitting.nao, -1)
+                pulls = 2 * np.einsum("xpk,pk->px", flat, shares)
                 on_orbitals[n, first.start] -= pulls.sum(axis=0)  # only an atom's sum matters
                 on_fit[n] += pulls
         return by_atom(self._molecule, on_orbitals) + by_atom(self._fitting, on_fit)
