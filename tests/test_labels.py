@@ -128,10 +128,9 @@ def test_a_shortened_or_newer_training_set_is_refused(tmp_path, few_labels):
     replace(few_labels, xmers=few_labels.xmers[:-1]).save(tmp_path)
     with pytest.raises(InputError, match="frames, but"):
         TrainingSet.load(tmp_path)
-    replace(few_labels, description=replace(few_labels.description, format_version=2)).save(
-        tmp_path
-    )
-    with pytest.raises(InputError, match="format version 2"):
+    manifest = tmp_path / "training_set.json"
+    manifest.write_text(manifest.read_text().replace('"format_version": 2', '"format_version": 3'))
+    with pytest.raises(InputError, match="format version 3"):
         TrainingSet.load(tmp_path)
 
 

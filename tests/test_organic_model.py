@@ -188,7 +188,7 @@ def test_a_failed_correction_stops_only_a_search_that_asked_for_it(monkeypatch, 
 def peroxide(tmp_path_factory):
     """The folder in which `labels` was made, and the command that made it."""
     counts = "trial_crystals=5 crystals=5 xmer_sizes=[2] rounds=[[10],[3]] test_xmers=[3] "
-    counts += "train_monomers=15 test_monomers=3 stretched_monomers=2 stretched_dimers=2"
+    counts += "train_monomers=10 test_monomers=3 stretched_monomers=2 stretched_dimers=2"
     command = ["label", "OO", "reference=gfn2", "packing.space_groups=[4]", "out=labels"]
     command += [f"labels.{setting}" for setting in counts.split()]
     folder = tmp_path_factory.mktemp("peroxide")

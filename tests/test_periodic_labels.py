@@ -103,7 +103,8 @@ def test_crystals_teach_what_clusters_cannot(tmp_path):
     data = TrainingSet.load(ROOT / "data" / "labels" / "oxalic_acid")
     small = [crystal for crystal in data.labelled_crystals if crystal.molecules <= 4]
     monomers = data.monomers[:12] + [m for m in data.monomers if m.held_out][:2]
-    data = replace(data, monomers=monomers, xmers=data.xmers[::6], crystals=small)
+    about = replace(data.description, higher_reference=None)
+    data = TrainingSet(about, monomers, data.xmers[::6], small)
     quick = FitSettings()
     few_points = {
         name: replace(getattr(quick.inter, name), sparse_points=20, n_max=3, l_max=2)

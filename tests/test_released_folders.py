@@ -19,19 +19,23 @@ COMMANDS = {
     "0.3/label": f"label OO {IN_P21} reference=gfn2 labels.trial_crystals=4 labels.crystals=4 "
     "labels.xmer_sizes=[2] labels.rounds=[[10]] labels.test_xmers=[0] labels.train_monomers=10 "
     "labels.test_monomers=0 conformers.window_kj_mol=5",
+    "0.5/extend": "extend labels crystals=search extension.dimers=2 extension.trimers=0 "
+    "extension.test_dimers=0 extension.monomers=1",
 }
 
 
 @pytest.mark.parametrize("folder", COMMANDS)
 def test_nothing_is_computed_again(tmp_path, folder):
-    shutil.copytree(ROOT / "tests" / "released" / folder, tmp_path / "out")
+    release, command = folder.split("/")
+    shutil.copytree(ROOT / "tests" / "released" / release, tmp_path, dirs_exist_ok=True)
+    (tmp_path / command).rename(tmp_path / "out")
     before = table(tmp_path / "out")
     ostwald(*COMMANDS[folder].split(), "out=out", "workers=1", cwd=tmp_path)
     assert summary(tmp_path / "out")["tasks_computed"] == 0
     assert table(tmp_path / "out") == before
 
 
-@pytest.mark.parametrize(("release", "version"), [("0.3", 1), ("0.4", 2)])
+@pytest.mark.parametrize(("release", "version"), [("0.3", 1), ("0.4", 2), ("0.5", 3)])
 def test_a_model_of_an_earlier_format_gives_the_energy_that_it_gave(release, version):
     folder = ROOT / "tests" / "released" / release
     model, atoms = DeltaModel.load(folder / "model"), read_structure(next(folder.glob("*.extxyz")))

@@ -41,6 +41,8 @@ class Tutor:
     monomers: list[Sample] = field(default_factory=list)
 
     def teach(self, first: int, second: int) -> Guide:
+        lacking = max(0, FEWEST_MONOMERS - first)
+        first, second = first + lacking, max(1, second - lacking)
         shapes = self._shapes(self.baseline, FIRST)
         self.monomers += self.label(
             [p[-1] for p in self._warmed(shapes, self.baseline, first, FIRST)]
