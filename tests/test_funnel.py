@@ -105,6 +105,8 @@ def test_a_blind_search_finds_dry_ice_and_marks_it(tmp_path):
     rows = table(tmp_path / "run")
     (match,) = [row for row in rows if row["matches_experiment"] == "true"]
     assert match["space_group"] == "Pa-3" and float(match["packing_rmsd_a"]) < 0.5
+    marked = [e.matches_experiment for e in read_structures(tmp_path / "run" / "structures.extxyz")]
+    assert marked == [row is match for row in rows]
     assert f"<b>$x$ is rank {match['rank']}" in done.stdout
     assert "<b>$x$" not in (tmp_path / "run" / "report.html").read_text(encoding="utf-8")
     assert np.loadtxt(min((tmp_path / "run" / "powder").iterdir()))[:, 1].max() == 100

@@ -69,8 +69,8 @@ def test_an_extension_gives_an_ice_its_published_lattice_energy(tmp_path, few_la
     few_labels.save(tmp_path / "few")
     search.mkdir()
     ice = in_primitive_cell(symmetrised(read_structure(ices / "ice_VIII.vasp")))
+    ice.info["matches_experiment"] = True
     ase.io.write(search / "structures.extxyz", [ice, small_ice()])
-    (search / "results.csv").write_text("rank,matches_experiment\r\n1,TRUE\r\n2,FALSE\r\n")
     counts = ["periodic=1", "dimers=0", "test_dimers=0", "monomers=0"]
     command = ["extend", "few", "crystals=search", *(f"extension.{count}" for count in counts)]
     ostwald(*command, "out=more", "workers=1", cwd=tmp_path)

@@ -153,6 +153,8 @@ def _frame(row: Row) -> Atoms:
     frame = row.calculation.labelled_atoms()
     kept = ("status", "space_group_number", "lattice_energy_kj_mol", "degeneracy")
     frame.info.update({key: row.cells[key] for key in kept if key in row.cells})
+    if "matches_experiment" in row.cells:
+        frame.info["matches_experiment"] = row.cells["matches_experiment"] == "true"
     frame.info["name"] = re.sub(r"[\x00-\x1f\\]", "_", row.cells["name"])
     return frame
 

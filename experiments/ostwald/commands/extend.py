@@ -1,6 +1,5 @@
 """ostwald extend: a larger training set, with labels from the crystals of a search."""
 
-import csv
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,8 +29,7 @@ def run(settings: ExtendSettings) -> None:
         Elsewhere not in (type(levels.intra_reference), type(levels.inter_reference)),
         f"{source} was labelled elsewhere, and `extend` computes its labels itself",
     )
-    by_row, matched = _read_crystals(settings, about.smiles), _experimental_rows(settings)
-    crystals = list(by_row.values())
+    crystals, matches = _read_crystals(settings, about.smiles)
     parents = as_parents(crystals, data)
     hours = settings.extension.cpu_hours(data, parents)
     say(f"Cost estimate: {hours:.2g} CPU hours for the reference labels.")
@@ -47,38 +45,30 @@ def run(settings: ExtendSettings) -> None:
         this.provenance.data_hashes |= hashes
         if "extension.periodic" in this.first_settings():  # an older folder goes on as it began
             parents = [
-                replace(parent, held_out=True) if row in matched else parent
-                for row, parent in zip(by_row, parents, strict=True)
+                replace(parent, held_out=parent.held_out or is_match)
+                for parent, is_match in zip(parents, matches, strict=True)
             ]
         where = settings.seed, this.batch, this.folder / "provisional"
         write_training_set(extend_training_set(data, parents, settings.extension, *where), this)
 
 
-def _read_crystals(settings: ExtendSettings, smiles: str) -> dict[int, Atoms]:
+def _read_crystals(settings: ExtendSettings, smiles: str) -> tuple[list[Atoms], list[bool]]:
+    """And whether each matches experiment. Those test a model, so they must not train it."""
     require(settings.crystals, "give crystals=, the folder of an `ostwald csp` run")
     given, graph = Path(str(settings.crystals)).expanduser(), drawn_graph(parse_smiles(smiles))
     ranked = given / "structures.extxyz"
     entries = read_entries(str(ranked if ranked.is_file() else given), Path(str(settings.out)))
-    crystals, unusable = {}, []
-    for row, entry in enumerate(entries[: settings.extension.crystals]):
+    crystals, matches, unusable = [], [], []
+    for entry in entries[: settings.extension.crystals]:
         if entry.atoms is None or not entry.atoms.pbc.all():
             unusable.append(f"{entry.name}: {entry.problem or 'no cell'}")
         elif not is_made_of(entry.atoms, graph):  # as a search's failures may not be
             unusable.append(f"{entry.name} holds a molecule other than {smiles}")
         else:
-            crystals[row] = entry.atoms
+            crystals.append(entry.atoms)
+            matches.append(entry.matches_experiment)
     if not crystals:
         raise InputError(f"crystals={given}: {unusable[0]}")
     for reason in unusable:
         say(f"Left out {reason}")
-    return crystals
-
-
-def _experimental_rows(settings: ExtendSettings) -> set[int]:
-    """A search's matches with experiment. They test a model, so they must not train it."""
-    table = Path(str(settings.crystals)).expanduser() / "results.csv"
-    if not table.is_file():
-        return set()
-    with table.open(newline="", encoding="utf-8-sig", errors="replace") as stream:
-        rows = enumerate(csv.DictReader(stream))
-        return {n for n, row in rows if str(row.get("matches_experiment")).lower() == "true"}
+    return crystals, matches

@@ -50,6 +50,7 @@ class Entry:
     refcode: str = ""
     smiles: str = ""
     source: str = ""  # the file
+    matches_experiment: bool = False  # as a search has marked it
 
 
 def format_of(path: Path) -> str | None:
@@ -118,7 +119,10 @@ def _read_file(path: Path, smiles_for: SmilesFor) -> list[Entry]:
             refcode = str(read.info.get("refcode", ""))
             name = refcode if refcode and format_of(path) == "db" else entry.name
             smiles = smiles_for(name) or str(read.info.get("smiles", ""))
-            entry = replace(entry, name=name, refcode=refcode, smiles=smiles)
+            is_match = str(read.info.get("matches_experiment")).lower() == "true"
+            entry = replace(
+                entry, name=name, refcode=refcode, smiles=smiles, matches_experiment=is_match
+            )
             entries.append(_completed(entry, read, path))
         except Exception as error:
             entries.append(replace(entry, problem=describe(error)))
