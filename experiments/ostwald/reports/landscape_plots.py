@@ -29,9 +29,11 @@ def landscape_figure(minima: Sequence[Cells], clickable: Sequence[str] = ()) -> 
         axes.plot(*point, gid=gid, **STYLES[kind])
         text = cells.get("experimental_form") or ("rank 1" if cells["rank"] == 1 else None)
         if text and text not in named:
+            # Only the lowest point has room below it.
+            offset, side = ((9, -3), "left") if named else ((0, -16), "center")
             named.add(text)
             axes.annotate(
-                text, point, (0, -16), textcoords="offset points", ha="center", parse_math=False
+                text, point, offset, textcoords="offset points", ha=side, parse_math=False
             )
     if set(kinds) != {"ranked"}:
         for kind in dict.fromkeys(kinds):

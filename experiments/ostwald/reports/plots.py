@@ -59,6 +59,7 @@ def error_plot(predictions: Sequence[Prediction], x_label: str, x: Sequence[floa
         x, [p.baseline_mev for p in predictions], "o", color=GREY, alpha=0.7, label="baseline"
     )
     axes.plot(x, [p.model_mev for p in predictions], "o", color=BLUE, alpha=0.8, label="Δ-ML")
+    axes.locator_params(axis="x", nbins=6, integer=True)
     axes.legend(frameon=False)
     return svg_of(figure)
 
