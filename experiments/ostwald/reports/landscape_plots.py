@@ -22,7 +22,8 @@ def landscape_figure(minima: Sequence[Cells], clickable: Sequence[str] = ()) -> 
     """The points that `clickable` names carry their place in it."""
     figure, axes = new_axes("Density (g/cm³)", "Lattice energy (kJ/mol)", width=5.6)
     axes.margins(0.1)
-    kinds, named = list(map(_kind, minima)), set()
+    kinds = list(map(_kind, minima))
+    named: set[str] = set()
     for cells, kind in zip(minima, kinds, strict=True):
         point, name = (cells["density_g_cm3"], cells["lattice_energy_kj_mol"]), cells["name"]
         gid = f"point-{clickable.index(name)}" if name in clickable else None

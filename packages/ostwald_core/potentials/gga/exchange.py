@@ -37,9 +37,9 @@ class CoulombAndExchange(Coulomb):
         on_fit, factors = np.zeros((len(densities), self._fitting.nao, 3)), []
         for n, density in enumerate(densities):
             orbitals, fitted = self._fitted_pairs(density)
-            flat = fitted.reshape(len(fitted), -1)
+            rows = fitted.reshape(len(fitted), -1)
             whole = np.trace(fitted, axis1=1, axis2=2)
-            products = np.outer(whole, whole) - self._share / 2 * flat @ flat.T
+            products = np.outer(whole, whole) - self._share / 2 * rows @ rows.T
             on_fit[n] = np.einsum("xpq,pq->px", metric, products)
             weights = whole[:, None, None] * np.eye(orbitals.shape[1]) - self._share / 2 * fitted
             factors.append((orbitals, orbitals @ weights))
