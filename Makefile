@@ -51,7 +51,7 @@ engines: install
 	$(BIN)/ostwald engines install all ambertools espresso sssp sevennet chgnet mace uma
 
 test: engines
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .

@@ -17,6 +17,13 @@ from ostwald_csp.model.delta import DeltaModel
 from ostwald_csp.model.fit import fit_model
 from ostwald_csp.model.settings import FitSettings
 
+# These files go first, so that no core waits for one of them at the end.
+SLOWEST = ("pipeline", "organic_model", "tracking", "search", "periodic_labels", "conformance")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in SLOWEST)
+
 
 @pytest.fixture(scope="session")
 def shared() -> Path:

@@ -1,4 +1,4 @@
-"""Ostwald's own DFT solver, against PySCF's. Too little memory makes `Dft` use PySCF's."""
+"""Ostwald's own DFT solver, against PySCF's."""
 
 from dataclasses import replace
 
@@ -15,11 +15,15 @@ from ostwald_core.potentials.gga.coulomb import FITTING_BASIS, Coulomb
 from ostwald_csp.labels.labelling import interaction
 
 
+class ByPyscf(Dft):
+    def suits_solver(self, molecule):
+        return False
+
+
 def by_pyscf(level, atoms):
-    plain = replace(level, memory_mb=1)
-    assert level.suits_solver(level.pyscf_molecule(atoms))
-    assert not plain.suits_solver(plain.pyscf_molecule(atoms))
-    return plain
+    molecule = level.pyscf_molecule(atoms)
+    assert level.suits_solver(molecule) and not replace(level, memory_mb=1).suits_solver(molecule)
+    return ByPyscf(**vars(level))
 
 
 @pytest.mark.parametrize(

@@ -102,6 +102,8 @@ def test_a_reference_other_than_pbe_gets_no_periodic_labels(tmp_path, few_labels
 def test_crystals_teach_what_clusters_cannot(tmp_path):
     data = TrainingSet.load(ROOT / "data" / "labels" / "oxalic_acid")
     small = [crystal for crystal in data.labelled_crystals if crystal.molecules <= 4]
+    held_out = [crystal for crystal in small if crystal.held_out][:4]
+    small = [crystal for crystal in small if not crystal.held_out][::2] + held_out
     monomers = data.monomers[:12] + [m for m in data.monomers if m.held_out][:2]
     about = replace(data.description, higher_reference=None)
     data = TrainingSet(about, monomers, data.xmers[::6], small)
@@ -110,11 +112,10 @@ def test_crystals_teach_what_clusters_cannot(tmp_path):
         name: replace(getattr(quick.inter, name), sparse_points=20, n_max=3, l_max=2)
         for name in ("soap", "residual")
     }
-    quick = replace(quick, inter=replace(quick.inter, baseline_shares=[1.0], **few_points))
-    held_out = [crystal for crystal in small if crystal.held_out]
+    intra = replace(quick.intra, soap=few_points["soap"])
+    quick = FitSettings(intra, replace(quick.inter, baseline_shares=[1.0], **few_points))
     with_them = fit_model(data, quick, tmp_path / "with").model
-    unlabelled = [c if c.held_out else replace(c, labels={}) for c in small]
-    without = fit_model(replace(data, crystals=unlabelled), quick, tmp_path / "without").model
+    without = fit_model(replace(data, crystals=held_out), quick, tmp_path / "without").model
     measured = with_them.card.crystal_error.measured_mev
     assert measured < 0.7 * without.card.crystal_error.measured_mev
     # The card's figure is what the calculator really gives.
