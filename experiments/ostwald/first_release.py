@@ -13,6 +13,7 @@ from ase import Atoms
 from rdkit import Chem
 from scipy.spatial.transform import Rotation
 
+from ostwald.run_folder import Run
 from ostwald_core.batch.batch import Batch
 from ostwald_core.batch.calculations import relax_all, require_success
 from ostwald_core.calculation import Calculation
@@ -25,6 +26,7 @@ from ostwald_core.structures.drawings import embed
 from ostwald_core.structures.matching import group_duplicates
 from ostwald_core.structures.molecule_input import Molecule
 from ostwald_core.structures.molecules import bond_graph
+from ostwald_csp.crystals.funnel import SearchSettings
 from ostwald_csp.model.settings import FitSettings
 
 ROTOR = Chem.MolFromSmarts("[!D1&!$(*#*)&!$([CH3])]-&!@[!D1&!$(*#*)&!$([CH3])]")
@@ -69,19 +71,26 @@ def _turn_rotors(
     return turned
 
 
-def with_former_terms(settings: FitSettings, first_settings: dict[str, Any]) -> FitSettings:
+def with_former_terms(settings: FitSettings, run: Run) -> FitSettings:
     """A folder from before 0.5 gets the models that it had."""
-    if "release" in first_settings:
+    if not run.begun_before("0.5"):
         return settings
     return replace(settings, inter=replace(settings.inter, many_body=False, baseline_shares=[1.0]))
 
 
-def with_former_costs(potential: Potential, first_settings: dict[str, Any]) -> Potential:
+def with_former_depth(settings: SearchSettings, run: Run) -> SearchSettings:
+    """Refinements for each conformer came in 0.5, and more than 150 by default in 0.7."""
+    probes = run.first_settings().get("search.each_conformer", 0)
+    most = settings.most_refined or (150 if run.begun_before("0.7") else None)
+    return replace(settings, each_conformer=probes, most_refined=most)
+
+
+def with_former_costs(potential: Potential, run: Run) -> Potential:
     """For planning labels. PySCF alone computed them up to 0.3, and a hybrid's up to 0.5."""
     if not isinstance(potential, Dft):
         return potential
-    has_hybrids = not first_settings.get("release", "0.5.").startswith("0.5.")
-    has_solver = has_hybrids if potential.is_hybrid else "labels.guided" in first_settings
+    has_gga_solver = "labels.guided" in run.first_settings()
+    has_solver = not run.begun_before("0.6") if potential.is_hybrid else has_gga_solver
     return potential if has_solver else _FormerDft(**vars(potential))
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from packaging.version import Version
 
 from ostwald.provenance import Provenance
 from ostwald.settings import NOT_SCIENCE, RunSettings
@@ -62,6 +63,10 @@ class Run:
     def first_settings(self) -> dict[str, Any]:
         """Those that the folder was begun with, perhaps by an earlier release."""
         return dict(json.loads(self.batch.store.get(SETTINGS_KEY) or b"{}"))
+
+    def begun_before(self, release: str) -> bool:
+        """For 0.5 and later. Earlier releases are told apart by their `first_settings`."""
+        return Version(self.first_settings().get("release", "0.4")) < Version(release)
 
     def write_summary(
         self, statuses: Sequence[str], potentials: Sequence[Potential], **extra: object

@@ -1,10 +1,11 @@
 """ostwald csp: from a molecule to ranked crystal structures."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from ostwald.commands import label
+from ostwald.first_release import with_former_depth
 from ostwald.gas_phase import gas_phase_minima
 from ostwald.inputs import chosen_potential, molecule_to_pack
 from ostwald.landscapes.experimental import Finding, mark_matches, read_forms
@@ -104,8 +105,7 @@ def _search(
     rest = settings.optimizer, settings.trials or METHODS[method], settings.seed, this.batch
     if method == "direct":
         return direct_search(components[0], potential, settings.packing, *rest)
-    probes = this.first_settings().get("search.each_conformer", 0)  # likewise
-    search = replace(settings.search, each_conformer=probes)
+    search = with_former_depth(settings.search, this)
     return funnel_search(components, potential, settings.packing, search, *rest)
 
 

@@ -43,7 +43,7 @@ def run(settings: ExtendSettings) -> None:
     }
     with open_run("extend", settings, {"molecule": about.smiles, **hashes}, ["crystals"]) as this:
         this.provenance.data_hashes |= hashes
-        if "extension.periodic" in this.first_settings():  # an older folder goes on as it began
+        if not this.begun_before("0.6"):  # an older folder goes on as it began
             parents = [
                 replace(parent, held_out=parent.held_out or is_match)
                 for parent, is_match in zip(parents, matches, strict=True)

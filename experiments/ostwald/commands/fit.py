@@ -23,9 +23,8 @@ def run(settings: FitRunSettings) -> None:
         this.provenance.data_hashes["training_set"] = sha256_of(source / file for file in FILES)
         say(f"Fitting {about.baseline.name} to {about.inter_reference.name} for {about.smiles}")
         # A folder from before bonded terms existed gets the model that it had.
-        first = this.first_settings()
-        as_begun = replace(settings.fit, bonded=first.get("fit.bonded", False))
-        fit = fit_model(data, with_former_terms(as_begun, first), this.folder)
+        as_begun = replace(settings.fit, bonded=this.first_settings().get("fit.bonded", False))
+        fit = fit_model(data, with_former_terms(as_begun, this), this.folder)
         card = fit.model.card
         statuses = write_sample_table(
             this.folder, data.labelled, card.dropped, fit.monomers + fit.xmers + fit.crystals

@@ -53,10 +53,10 @@ def run(settings: LabelRunSettings) -> None:
         first = this.first_settings()
         sampling, guided = first.get("labels.sampling", "random"), first.get("labels.guided", False)
         labels = replace(settings.labels, sampling=sampling, guided=guided)
-        references = (with_former_costs(level, first) for level in (levels.intra_reference, inter))
+        references = (with_former_costs(level, this) for level in (levels.intra_reference, inter))
         plan = plan_labels(molecule.atoms, labels, *references)
         minima_of = partial(gas_phase_minima, molecule, settings=settings, run=this)
-        provisional = this.folder / "provisional", with_former_terms(FitSettings(), first)
+        provisional = this.folder / "provisional", with_former_terms(FitSettings(), this)
         where = settings.seed, this.batch, *provisional, exchange
         try:
             training_set = build_training_set(

@@ -52,6 +52,10 @@ class Potential(ABC):
         """A rough CPU time for one gradient, the same on every machine, for planning."""
         return 0.05 + (len(molecule) / 150) ** 3
 
+    def nominal_crystal_seconds(self, crystal: Atoms) -> float:
+        """Likewise for a crystal. Infinite where it is not known to be cheap."""
+        return np.inf
+
     def direct_interaction(self, atoms: Atoms) -> Evaluation | None:
         """A cluster less its molecules, if the method has a quicker way than one at a time."""
         return None

@@ -63,6 +63,9 @@ class Dftb(DispersionCorrected):
         self._require_closed_shell(atoms)
         slater_koster.parameter_folder(atoms.symbols)
 
+    def nominal_crystal_seconds(self, crystal: Atoms) -> float:
+        return 0.04 + 0.003 * len(crystal) + (len(crystal) / 130) ** 2
+
     def electronic_calculator(self) -> PotentialCalculator:
         return _DftbCalculator(self, self.k_length, with_populations=self.dispersion in RANGES)
 

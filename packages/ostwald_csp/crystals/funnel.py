@@ -8,6 +8,7 @@ from ase import Atoms
 
 from ostwald_core.batch.batch import Batch
 from ostwald_core.batch.calculations import relax_all
+from ostwald_core.calculation import Calculation
 from ostwald_core.errors import require
 from ostwald_core.potentials.base import Potential
 from ostwald_core.relaxation.settings import Relaxer
@@ -27,6 +28,9 @@ TOP = 10
 FEW_MISSED = 0.5
 # Å, between fingerprints. Starts so alike relax to one minimum, as do a conformer's bent shapes.
 ALIKE = 0.3
+# By default a search may refine this many, and goes on towards the ceiling while its time lasts.
+# With a quick model's labels and the first stage, a rigid molecule then stays within two hours.
+ALWAYS_ALLOWED, CEILING, NOMINAL_CPU_MINUTES = 150, 1000, 40
 
 
 @dataclass(frozen=True)
@@ -34,18 +38,25 @@ class SearchSettings:
     # funnel; or direct, which relaxes every trial whole, and is the default for the likes of water.
     method: str | None = None
     least_refined: int = 40
-    most_refined: int = 150
+    most_refined: int | None = None  # by default, what their cost allows
     round_size: int = 16  # refinements between two looks at how the stages agree
     each_conformer: int = 3  # refinements that each gets, whatever the forecast
     rigid: RigidSettings = field(default_factory=RigidSettings)
 
     def __post_init__(self) -> None:
         require(self.method in (None, *METHODS), f"search.method must be {' or '.join(METHODS)}")
+        counts = self.least_refined, self.most_refined, self.round_size
         require(
-            min(self.least_refined, self.most_refined, self.round_size) >= 1,
+            all(count is None or count >= 1 for count in counts),
             "least_refined, most_refined and round_size must be at least 1",
         )
         require(self.each_conformer >= 0, "search.each_conformer cannot be negative")
+
+    def allowed(self, nominal_seconds: float) -> int:
+        """How many refinements there may be in all, once they have cost this much."""
+        has_time = nominal_seconds < 60 * NOMINAL_CPU_MINUTES
+        default = max(self.least_refined, CEILING if has_time else ALWAYS_ALLOWED)
+        return self.most_refined or default
 
 
 def funnel_search(
@@ -64,9 +75,13 @@ def funnel_search(
     refined: dict[int, Candidate] = {}
     trusted: dict[int, float] = {}
     order, missed, scatter = np.arange(len(rigid.minima)), 0.0, 0.0
-    while not (reason := _reason_to_stop(settings, len(refined), missed, picker)):
-        starts = picker.take(order, min(settings.round_size, settings.most_refined - len(refined)))
+    spent = 0.0
+    while not (reason := _reason_to_stop(settings, len(refined), spent, missed, picker)):
+        starts = picker.take(
+            order, min(settings.round_size, settings.allowed(spent) - len(refined))
+        )
         results = relax_all(batch, list(starts.values()), potential, relaxer, "refinement")
+        spent += sum(_nominal_seconds(potential, result) for result in results)
         for index, result in zip(starts, results, strict=True):
             minimum, energy = rigid.minima[index], lattice_energy(result, components)
             name = f"trial-{minimum.trial:05d}"
@@ -97,12 +112,23 @@ def funnel_search(
     )
 
 
-def _reason_to_stop(settings: SearchSettings, refined: int, missed: float, picker: "Picker") -> str:
+def _nominal_seconds(potential: Potential, result: Calculation) -> float:
+    """Not the measured time, so that a seed gives the same search on every machine."""
+    return max(result.gradient_calls, 1) * potential.nominal_crystal_seconds(result.atoms)
+
+
+def _reason_to_stop(
+    settings: SearchSettings, refined: int, spent: float, missed: float, picker: "Picker"
+) -> str:
     if not picker.waiting.any():
         return "every rigid minimum was refined"
     if refined >= settings.least_refined and missed < FEW_MISSED:
         return f"the rest are unlikely to reach the top {TOP}"
-    return "search.most_refined was reached" if refined >= settings.most_refined else ""
+    if refined < settings.allowed(spent):
+        return ""
+    if settings.most_refined:
+        return "search.most_refined was reached"
+    return "the default allowance was spent, and search.most_refined can go further"
 
 
 def _is_trusted(potential: Potential, crystal: Atoms) -> bool:

@@ -28,6 +28,8 @@ from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.template import Template
 from ostwald_csp.model.weakened import WeakenedCalculator
 
+COST_OVER_BASELINE = 2.5
+
 
 def weight_hashes(folder: Path) -> dict[str, str]:
     for name in WEIGHT_FILES:
@@ -84,6 +86,9 @@ class DeltaModel(Potential):
                     f"different molecule, {molecule.get_chemical_formula()}"
                 )
         self.baseline.check(atoms)
+
+    def nominal_crystal_seconds(self, crystal: Atoms) -> float:
+        return COST_OVER_BASELINE * self.baseline.nominal_crystal_seconds(crystal)
 
     def calculator(self) -> PotentialCalculator:
         share = _corrections(self.folder, self._digest)[1].baseline_share

@@ -63,6 +63,9 @@ class Guide(Potential):
         self.bonded.template.match(atoms)
         self.baseline.check(atoms)
 
+    def nominal_crystal_seconds(self, crystal: Atoms) -> float:
+        return self.baseline.nominal_crystal_seconds(crystal)
+
     def calculator(self) -> PotentialCalculator:
         return SumCalculator(self, [self.baseline.calculator(), _ShapeCalculator(self)])
 
