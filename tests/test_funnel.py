@@ -1,7 +1,9 @@
 """Refining the low end of the rigid list, and comparing the result with experiment."""
 
+from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import ase.io
 import numpy as np
@@ -13,11 +15,20 @@ from pymatgen.io.ase import AseAtomsAdaptor
 from scipy.spatial.transform import Rotation
 
 from examples import dry_ice, ostwald, small_ice, summary, table
+from ostwald.landscapes.experimental import Form, mark_matches
+from ostwald.landscapes.printing import finding_sentences
+from ostwald_core.batch.calculations import relaxation
+from ostwald_core.potentials.dftb import Dftb
+from ostwald_core.relaxation.settings import Relaxer
+from ostwald_core.structures.molecule_input import read_molecule
 from ostwald_core.structures.packing_rmsd import packing_rmsd
 from ostwald_core.structures.powder import reflections
 from ostwald_core.structures.reading import read_structure, read_structures
 from ostwald_core.structures.shells import Packing
+from ostwald_csp.crystals import funnel
 from ostwald_csp.crystals.agreement import Agreement
+from ostwald_csp.crystals.components import Component
+from ostwald_csp.crystals.packing import PackingSettings
 from ostwald_csp.rigid.bodies import Body
 from ostwald_csp.rigid.trials import RigidMinimum
 
@@ -117,6 +128,36 @@ def test_a_blind_search_finds_dry_ice_and_marks_it(tmp_path):
     ase.io.write(tmp_path / "ice.cif", small_ice())
     refused = ostwald(*search, "experimental=ice.cif", cwd=tmp_path, expect=2)
     assert "ice holds H2O" in refused.stderr
+
+
+def test_by_default_a_search_goes_on_while_it_is_cheap(batch, monkeypatch):
+    for name, small in {"ALWAYS_ALLOWED": 2, "CEILING": 4, "FEW_MISSED": 0}.items():
+        monkeypatch.setattr(funnel, name, small)
+    kind, potential = read_molecule("O=C=O"), Dftb()
+    only = Component(kind, 1, [relaxation(kind.atoms, potential, Relaxer())])
+
+    def refined(minutes, **given):
+        monkeypatch.setattr(funnel, "NOMINAL_CPU_MINUTES", minutes)
+        settings = funnel.SearchSettings(**{"least_refined": 1, "round_size": 1, **given})
+        rest = PackingSettings(max_molecules=2), settings, Relaxer(max_force=0.1), 60, 0, batch
+        return funnel.funnel_search([only], potential, *rest).depth.refined
+
+    assert refined(minutes=10) == 4
+    assert refined(minutes=1e-6) == 2
+    assert refined(minutes=1e-6, least_refined=3) == refined(minutes=10, most_refined=3) == 3
+
+
+def test_a_closer_match_further_down_the_list_is_named():
+    rows = [
+        SimpleNamespace(
+            calculation=SimpleNamespace(atoms=dry_ice(edge)),
+            cells={"name": f"{edge}", "rank": rank, "relative_energy_kj_mol": rank - 1},
+        )
+        for rank, edge in enumerate([7.0, 5.85, 5.6], start=1)
+    ]
+    (finding,) = mark_matches(rows, [Form("dry ice", dry_ice(5.6))])
+    best, closer = finding_sentences({"experimental": [asdict(finding)]})
+    assert "is rank 2" in best and closer == "Rank 3 is closer to it, at 0.00 Å."
 
 
 def test_a_salt_is_ranked_for_each_formula_unit(tmp_path):

@@ -35,6 +35,9 @@ class Finding:
     rank: int | None
     packing_rmsd_a: float | None
     relative_energy_kj_mol: float
+    # Near relatives of a form can match it too, and rank above the crystal that is most like it.
+    closest_rank: int | None
+    closest_rmsd_a: float | None
 
 
 def read_forms(given: str, out: Path, molecule: Molecule, kinds: Sequence[Molecule]) -> list[Form]:
@@ -70,7 +73,8 @@ def mark_matches(minima: Sequence[Row], forms: Sequence[Form]) -> list[Finding]:
         index = int(np.maximum(to_each, MATCH).argmin())
         cells, rmsd = minima[index].cells, to_each[index]
         place = cells["name"], cells["rank"], _rounded(rmsd), cells["relative_energy_kj_mol"]
-        findings.append(Finding(form.name, bool(rmsd < MATCH), *place))
+        closest = minima[to_each.argmin()].cells["rank"], _rounded(to_each.min())
+        findings.append(Finding(form.name, bool(rmsd < MATCH), *place, *closest))
     return findings
 
 

@@ -10,6 +10,7 @@ from ostwald_core.potentials.base import Potential
 from ostwald_csp.model.delta import DeltaModel
 
 ROWS_SHOWN = 10
+CLEARLY_CLOSER = 0.1  # Å
 
 
 def print_landscape(
@@ -42,6 +43,9 @@ def finding_sentences(summary: Mapping[str, Any]) -> list[str]:
         if finding["found"]:
             above = f"{finding['relative_energy_kj_mol']:.1f} kJ/mol above the best"
             sentences.append(f"{form} is {which}, {above}, with a packing RMSD of {rmsd:.2f} Å.")
+            rank, least = finding["closest_rank"], finding["closest_rmsd_a"]
+            if rank and least < rmsd - CLEARLY_CLOSER:
+                sentences.append(f"Rank {rank} is closer to it, at {least:.2f} Å.")
         else:
             nearest = f" The nearest is {which}, at {rmsd:.2f} Å." if rmsd else ""
             sentences.append(f"{form} was not found.{nearest}")
