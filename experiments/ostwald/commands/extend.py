@@ -5,11 +5,10 @@ from pathlib import Path
 
 from ase import Atoms
 
-from ostwald.commands.label import write_training_set
 from ostwald.inputs import read_entries
-from ostwald.provenance import sha256_of
-from ostwald.run_folder import open_run, say
+from ostwald.run_folder import say
 from ostwald.settings import ExtendSettings
+from ostwald.training_sets import open_addition, set_to_add_to, write_training_set
 from ostwald_core.batch.encoding import key_of
 from ostwald_core.errors import InputError, require
 from ostwald_core.potentials.elsewhere import Elsewhere
@@ -17,17 +16,14 @@ from ostwald_core.structures.drawings import drawn_graph, parse_smiles
 from ostwald_core.structures.molecules import is_made_of
 from ostwald_csp.labels.extension import as_parents, extend_training_set
 from ostwald_csp.labels.levels import Levels
-from ostwald_csp.labels.training_set import FILES, TrainingSet
 
 
 def run(settings: ExtendSettings) -> None:
-    source, out = Path(settings.input).expanduser(), Path(str(settings.out))
-    data = TrainingSet.load(source)
+    data = set_to_add_to(settings)
     about, levels = data.description, Levels.of(data.description)
-    require(source.resolve() != out.resolve(), f"{source} is left as it is: choose another out=")
     require(
         Elsewhere not in (type(levels.intra_reference), type(levels.inter_reference)),
-        f"{source} was labelled elsewhere, and `extend` computes its labels itself",
+        f"{settings.input} was labelled elsewhere, and `extend` computes its labels itself",
     )
     crystals, matches = _read_crystals(settings, about.smiles)
     parents = as_parents(crystals, data)
@@ -35,14 +31,10 @@ def run(settings: ExtendSettings) -> None:
     say(f"Cost estimate: {hours:.2g} CPU hours for the reference labels.")
     if settings.dry_run:
         return
-    # One label takes less than all of them.
-    settings = replace(settings, timeout_s=max(settings.timeout_s, 3600 * hours))
-    hashes = {
-        "training_set": sha256_of(source / file for file in FILES),
-        "source_crystals": key_of(crystals),
-    }
-    with open_run("extend", settings, {"molecule": about.smiles, **hashes}, ["crystals"]) as this:
-        this.provenance.data_hashes |= hashes
+    source = key_of(crystals)
+    with open_addition(
+        "extend", settings, data, hours, ["crystals"], source_crystals=source
+    ) as this:
         if not this.begun_before("0.6"):  # an older folder goes on as it began
             parents = [
                 replace(parent, held_out=parent.held_out or is_match)

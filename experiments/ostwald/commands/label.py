@@ -7,10 +7,9 @@ from pathlib import Path
 from ostwald.first_release import with_former_costs, with_former_terms
 from ostwald.gas_phase import gas_phase_minima
 from ostwald.inputs import molecule_to_pack
-from ostwald.reports.labels import write_label_report
-from ostwald.run_folder import Run, open_run, say
-from ostwald.sample_tables import write_sample_table
+from ostwald.run_folder import open_run, say
 from ostwald.settings import LabelRunSettings
+from ostwald.training_sets import write_training_set
 from ostwald_core.errors import require
 from ostwald_core.potentials.dftb import Dftb, Dftb2
 from ostwald_core.potentials.elsewhere import Elsewhere
@@ -20,7 +19,6 @@ from ostwald_csp.labels.build import build_training_set
 from ostwald_csp.labels.exchange import Exchange, LabelsAwaited
 from ostwald_csp.labels.levels import Levels
 from ostwald_csp.labels.plan import Plan, plan_labels
-from ostwald_csp.labels.training_set import TrainingSet
 from ostwald_csp.model.settings import FitSettings
 
 
@@ -37,10 +35,10 @@ def run(settings: LabelRunSettings) -> None:
         settings.is_labelled_elsewhere or not settings.labelled,
         "labelled= needs reference=elsewhere",
     )
-    plan = plan_labels(molecule.atoms, settings.labels, levels.intra_reference, inter)
-    _announce(plan, levels)
+    references = [levels.intra_reference, inter]
+    plan = plan_labels(molecule.atoms, settings.labels, *references)
     if settings.dry_run:
-        return
+        return _announce(plan, levels)
     # A large X-mer may rightly take hours.
     settings = replace(
         settings, timeout_s=max(settings.timeout_s, 10 * max(plan.seconds_each.values()))
@@ -53,8 +51,9 @@ def run(settings: LabelRunSettings) -> None:
         first = this.first_settings()
         sampling, guided = first.get("labels.sampling", "random"), first.get("labels.guided", False)
         labels = replace(settings.labels, sampling=sampling, guided=guided)
-        references = (with_former_costs(level, this) for level in (levels.intra_reference, inter))
-        plan = plan_labels(molecule.atoms, labels, *references)
+        if (former := [with_former_costs(level, this) for level in references]) != references:
+            plan = plan_labels(molecule.atoms, labels, *former)
+        _announce(plan, levels)
         minima_of = partial(gas_phase_minima, molecule, settings=settings, run=this)
         provisional = this.folder / "provisional", with_former_terms(FitSettings(), this)
         where = settings.seed, this.batch, *provisional, exchange
@@ -70,26 +69,6 @@ def run(settings: LabelRunSettings) -> None:
             )
         to_label.unlink(missing_ok=True)
         write_training_set(training_set, this)
-
-
-def write_training_set(training_set: TrainingSet, this: Run) -> None:
-    training_set.save(this.folder)
-    about, levels = training_set.description, Levels.of(training_set.description)
-    statuses = write_sample_table(this.folder, training_set.labelled, about.dropped)
-    used = [levels.baseline, levels.intra_reference, levels.inter_reference]
-    counts = [f"{about.counts['monomers']} monomers", f"{about.counts['xmers']} X-mers"]
-    if about.periodic_reference:
-        used.append(about.periodic_reference.crystals.potential())
-        counts = [", ".join(counts), f"{len(training_set.labelled_crystals)} crystals"]
-    if about.higher_reference:
-        used += [about.higher_reference.intra.potential(), about.higher_reference.inter.potential()]
-        monomers, xmers = training_set.higher_counts
-        say(f"{monomers} monomers and {xmers} X-mers have a higher label.")
-    write_label_report(this.folder, training_set, this.write_summary(statuses, used))
-    say(
-        f"Labelled {' and '.join(counts)}, "
-        f"and dropped {len(about.dropped)}. The training set is {this.folder}"
-    )
 
 
 def _check_levels(molecule: Molecule, levels: Levels) -> None:

@@ -39,6 +39,7 @@ from ostwald_csp.labels.tutoring import Tutor
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.delta import DeltaModel
 from ostwald_csp.model.fit import fit_model
+from ostwald_csp.model.regression import FEWEST_SAMPLES
 from ostwald_csp.model.settings import FitSettings
 
 # Of the training monomers, by round. The rest come from crystals.
@@ -79,6 +80,13 @@ def build_training_set(
             builder.later_round(number, counts, model, crystals, sources)
         builder.finish(crystals, sources)
     return builder.training_set()
+
+
+def _in_the_gas_phase(monomers: int) -> tuple[int, int]:
+    """How many go to each of the tutor's rounds. The first must be enough for a fit."""
+    first, second = (round(share * monomers) for share in GAS_PHASE_SHARES)
+    lacking = max(0, FEWEST_SAMPLES - first)
+    return first + lacking, max(1, second - lacking)
 
 
 def _mostly_stable(refined: list[Sample], templates: list[Sample]) -> list[tuple[Sample, float]]:
@@ -210,7 +218,7 @@ class _GuidedBuilder(_Builder):
 
     def begin(self, packing: PackingSettings) -> tuple[list[Sample], list[Sample]]:
         levels, sampler = self.levels, self.sampler
-        guide = self._tutor.teach(*(round(s * self.plan.rounds[0][1]) for s in GAS_PHASE_SHARES))
+        guide = self._tutor.teach(*_in_the_gas_phase(self.plan.rounds[0][1]))
         if (level := charge_level(levels.inter_reference)) and isinstance(levels.baseline, Dftb):
             monomers = self.parts["monomers"]
             self.parts["monomers"] = with_charges(monomers, levels.baseline, level, sampler.batch)
@@ -225,7 +233,7 @@ class _GuidedBuilder(_Builder):
             self.plan.rounds[0][1],
             self.plan.test[1],
         )
-        left = train - sum(round(share * train) for share in GAS_PHASE_SHARES)
+        left = train - sum(_in_the_gas_phase(train))
         self._tutor.learn_from([monomer for monomer in monomers if not monomer.held_out], left)
         held_out = [monomer for monomer in monomers if monomer.held_out][: test - test // 3]
         self._add("monomers", held_out + self._tutor.test_monomers(held_out, test - len(held_out)))

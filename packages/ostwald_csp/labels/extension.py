@@ -26,7 +26,7 @@ from ostwald_csp.labels.periodic import add_periodic_labels, periodic_reference,
 from ostwald_csp.labels.plan import Counts, LabelSettings, xmer_seconds
 from ostwald_csp.labels.sampling import Sampler, evenly
 from ostwald_csp.labels.screening import screen
-from ostwald_csp.labels.training_set import QUANTITY, Sample, TrainingSet
+from ostwald_csp.labels.training_set import QUANTITY, Sample, TrainingSet, split, updated
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.fit import fit_model
 from ostwald_csp.model.settings import FitSettings
@@ -98,17 +98,10 @@ def extend_training_set(
         labelled, failed = add_periodic_labels(wanted, reference, batch)
         sound, suspect = screen(labelled, sampler.graph)
         sampler.dropped += failed + suspect
-        by_name = {crystal.name: crystal for crystal in sound}
-        new["crystals"] = [by_name.get(crystal.name, crystal) for crystal in new["crystals"]]
+        new["crystals"] = updated(new["crystals"], sound)
     parts = {part: getattr(data, part) + samples for part, samples in new.items()}
-    seconds = Counter(about.cpu_seconds) + Counter(batch.stage_cpu_seconds)
-    description = replace(
-        about,
-        counts={part: len(samples) for part, samples in parts.items()},
-        dropped=about.dropped + sampler.dropped,
-        cpu_seconds={stage: round(s, 1) for stage, s in seconds.items()},
-    )
-    return TrainingSet(description, **parts)
+    about = replace(about, counts={part: len(samples) for part, samples in parts.items()})
+    return TrainingSet(about.after(sampler.dropped, batch.stage_cpu_seconds), **parts)
 
 
 def as_parents(crystals: Sequence[Atoms], data: TrainingSet) -> list[Sample]:
@@ -132,7 +125,7 @@ def _clusters(
     provisional_folder: Path,
 ) -> tuple[list[Sample], list[Sample]]:
     """The monomers and X-mers to label."""
-    training, held_out = ([p for p in parents if p.held_out == side] for side in (False, True))
+    training, held_out = split(parents)
     series = len(data.crystals)  # it grows with each extension, so no name comes twice
     counts = settings.xmers(sampler.graph)
     tests = sampler.xmers(evenly(held_out), 2, settings.test_dimers, "test", series)

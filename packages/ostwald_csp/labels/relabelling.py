@@ -23,15 +23,18 @@ from ostwald_csp.labels.plan import Counts, xmer_seconds
 from ostwald_csp.labels.screening import screen
 from ostwald_csp.labels.training_set import (
     HIGHER,
+    Dropped,
     HigherReference,
     Sample,
     TrainingSet,
     higher_dropped,
+    split,
+    updated,
 )
 from ostwald_csp.model.basis import Basis
 from ostwald_csp.model.correction import Correction
+from ostwald_csp.model.regression import FEWEST_SAMPLES, require_enough
 from ostwald_csp.model.settings import FitSettings, GapSettings
-from ostwald_csp.model.step import FEWEST_LABELS
 from ostwald_csp.model.template import Template
 from ostwald_csp.model.terms import basis_within, terms_between
 
@@ -52,8 +55,8 @@ class RelabelSettings:
     def __post_init__(self) -> None:
         object.__setattr__(self, "functional", self.functional.lower())
         require(
-            min(self.monomers, self.dimers) >= FEWEST_LABELS,
-            f"higher.monomers and higher.dimers must be at least {FEWEST_LABELS}",
+            min(self.monomers, self.dimers) >= FEWEST_SAMPLES,
+            f"higher.monomers and higher.dimers must be at least {FEWEST_SAMPLES}",
         )
         others = self.trimers or 0, self.test_monomers, self.test_dimers
         require(min(others) >= 0, "a count of higher labels cannot be negative")
@@ -98,7 +101,8 @@ class RelabelSettings:
 def relabel(data: TrainingSet, settings: RelabelSettings, batch: Batch) -> TrainingSet:
     """`data` whole, with the new labels beside its own."""
     about, levels = data.description, settings.levels(data)
-    graph, dropped, parts = drawn_graph(parse_smiles(about.smiles)), list(about.dropped), {}
+    graph, parts = drawn_graph(parse_smiles(about.smiles)), {}
+    dropped: list[Dropped] = []
     with threadpool_limits(1):  # the number of threads could change a selection
         chosen = _chosen(data, settings)
     for part, samples, level in zip(("monomers", "xmers"), chosen, levels, strict=True):
@@ -106,29 +110,19 @@ def relabel(data: TrainingSet, settings: RelabelSettings, batch: Batch) -> Train
         labelled, failed = add_labels(wanted, HIGHER, level, batch, part)
         sound, suspect = screen(labelled, graph, HIGHER)
         dropped += map(higher_dropped, failed + suspect)
-        by_name = {sample.name: sample for sample in sound}
-        parts[part] = [by_name.get(sample.name, sample) for sample in getattr(data, part)]
-    seconds = Counter(about.cpu_seconds) + Counter(batch.stage_cpu_seconds)
-    description = replace(
-        about,
-        higher_reference=HigherReference(*map(Method.of, levels)),
-        dropped=dropped,
-        cpu_seconds={stage: round(spent, 1) for stage, spent in seconds.items()},
-    )
+        parts[part] = updated(getattr(data, part), sound)
+    about = replace(about, higher_reference=HigherReference(*map(Method.of, levels)))
+    description = about.after(dropped, batch.stage_cpu_seconds)
     return TrainingSet(description, parts["monomers"], parts["xmers"], data.crystals)
 
 
 def _chosen(data: TrainingSet, settings: RelabelSettings) -> tuple[list[Sample], list[Sample]]:
     """Those that most lower the prior's variance: on all monomers, and on the set's crystals."""
     about, defaults = data.description, FitSettings()
-    monomers, xmers, crystals = (
-        [sample for sample in samples if not sample.held_out]
-        for samples in (data.monomers, data.xmers, data.labelled_crystals or data.crystals)
-    )
-    require(
-        min(len(monomers), len(xmers)) >= FEWEST_LABELS,
-        f"the set needs at least {FEWEST_LABELS} training monomers and as many X-mers",
-    )
+    (monomers, test_monomers), (xmers, test_xmers) = split(data.monomers), split(data.xmers)
+    crystals, _ = split(data.labelled_crystals or data.crystals)
+    require_enough(monomers, "monomers")
+    require_enough(xmers, "X-mers")
     bonded, structures = terms_between(about, monomers, defaults), [x.atoms for x in xmers]
     between = (
         Basis.around(bonded, []) if bonded else Basis.intermolecular(structures, defaults.inter)
@@ -136,9 +130,9 @@ def _chosen(data: TrainingSet, settings: RelabelSettings) -> tuple[list[Sample],
     within = basis_within(about, monomers, defaults)
     return (
         _informative(monomers, {1: settings.monomers}, monomers, within, defaults.intra)
-        + _tests(data.monomers, 1, settings.test_monomers),
+        + _latest(test_monomers, 1, settings.test_monomers),
         _informative(xmers, settings.xmers(data), crystals or xmers, between, defaults.inter)
-        + _tests(data.xmers, 2, settings.test_dimers),
+        + _latest(test_xmers, 2, settings.test_dimers),
     )
 
 
@@ -152,6 +146,6 @@ def _informative(
     )
 
 
-def _tests(samples: Sequence[Sample], size: int, count: int) -> list[Sample]:
-    """The latest, which are those of a search if the set was extended."""
-    return [s for s in reversed(samples) if s.held_out and s.molecules == size][:count]
+def _latest(samples: Sequence[Sample], size: int, count: int) -> list[Sample]:
+    """Those of a search if the set was extended."""
+    return [s for s in reversed(samples) if s.molecules == size][:count]

@@ -1,6 +1,8 @@
 """A training set, and the folder that holds it. docs/formats.md describes the files."""
 
 import io
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -44,6 +46,16 @@ class Sample:
         return self.labels[level] - self.labels[BASELINE].times(baseline_share)
 
 
+def split(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
+    """Those for training, and those held out."""
+    return [s for s in samples if not s.held_out], [s for s in samples if s.held_out]
+
+
+def updated(samples: Iterable[Sample], newer: Iterable[Sample]) -> list[Sample]:
+    by_name = {sample.name: sample for sample in newer}
+    return [by_name.get(sample.name, sample) for sample in samples]
+
+
 @dataclass(frozen=True)
 class Dropped:
     name: str
@@ -85,6 +97,12 @@ class Description:
     periodic_reference: PeriodicReference | None = None
     higher_reference: HigherReference | None = None
     format_version: int = FORMAT_VERSION
+
+    def after(self, dropped: Iterable[Dropped], cpu_seconds: Mapping[str, float]) -> "Description":
+        """With the losses and the cost of more labelling added."""
+        seconds = Counter(self.cpu_seconds) + Counter(cpu_seconds)
+        rounded = {stage: round(float(spent), 1) for stage, spent in seconds.items()}
+        return replace(self, dropped=[*self.dropped, *dropped], cpu_seconds=rounded)
 
 
 @dataclass(frozen=True)
@@ -134,9 +152,9 @@ class TrainingSet:
 def _to_frame(sample: Sample, quantity: str) -> Atoms:
     atoms = sample.atoms
     frame = Atoms(atoms.numbers, atoms.positions, cell=atoms.cell, pbc=atoms.pbc)
-    split = "test" if sample.held_out else "train"
+    side = "test" if sample.held_out else "train"
     frame.info.update(
-        name=sample.name, molecules=sample.molecules, parent=sample.parent, split=split
+        name=sample.name, molecules=sample.molecules, parent=sample.parent, split=side
     )
     for level, label in sample.labels.items():
         frame.info[f"{level}_{quantity}energy"] = round(label.energy, 8)

@@ -20,10 +20,9 @@ from ostwald_csp.labels.shapes import bent_monomers, warmed
 from ostwald_csp.labels.training_set import Sample
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.guide import Guide, fit_shapes
-from ostwald_csp.model.regression import Solution
+from ostwald_csp.model.regression import FEWEST_SAMPLES, Solution
 from ostwald_csp.model.template import Template
 
-FEWEST_MONOMERS = 5
 # The rounds' numbers, which keep their names and random draws apart.
 FIRST, SECOND, IN_CRYSTALS, TEST = range(4)
 
@@ -41,8 +40,6 @@ class Tutor:
     monomers: list[Sample] = field(default_factory=list)
 
     def teach(self, first: int, second: int) -> Guide:
-        lacking = max(0, FEWEST_MONOMERS - first)
-        first, second = first + lacking, max(1, second - lacking)
         shapes = self._shapes(self.baseline, FIRST)
         self.monomers += self.label(
             [p[-1] for p in self._warmed(shapes, self.baseline, first, FIRST)]
@@ -63,7 +60,7 @@ class Tutor:
 
     def _fit(self) -> tuple[Correction, Solution]:
         require(
-            len(self.monomers) >= FEWEST_MONOMERS,
+            len(self.monomers) >= FEWEST_SAMPLES,
             f"only {len(self.monomers)} monomers got sound {self.reference.name} labels",
         )
         return fit_shapes(Template.of(drawn_graph(self.molecule.drawing)), self.monomers)

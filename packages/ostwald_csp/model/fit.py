@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ostwald_core.errors import require
 from ostwald_core.randomness import generator_for
 from ostwald_core.structures.contacts import closest_contact
 from ostwald_core.structures.drawings import drawn_graph, parse_smiles
@@ -15,42 +14,38 @@ from ostwald_core.units import TO_MEV
 from ostwald_csp.labels.screening import screen
 from ostwald_csp.labels.training_set import (
     BASELINE,
-    HIGHER,
     REFERENCE,
     REHEARSAL,
     Description,
     Sample,
     TrainingSet,
-    higher_dropped,
+    split,
 )
 from ostwald_csp.manifest import write_manifest
 from ostwald_csp.model.basis import Basis
 from ostwald_csp.model.bonded import Bonded
-from ostwald_csp.model.card import MANIFEST, Domain, Fitted, ModelCard, Periodic, Step
+from ostwald_csp.model.card import MANIFEST, Domain, ModelCard, Periodic
 from ostwald_csp.model.correction import Correction
 from ostwald_csp.model.delta import DeltaModel, weight_hashes
-from ostwald_csp.model.regression import Regression, Solution
+from ostwald_csp.model.regression import Regression, Solution, require_enough
 from ostwald_csp.model.settings import FitSettings, GapSettings, InterSettings, SoapSettings
-from ostwald_csp.model.step import with_step
+from ostwald_csp.model.step import raised_to
 from ostwald_csp.model.terms import basis_within, terms_between
 from ostwald_csp.model.validation import (
     Prediction,
     crystal_error,
+    energy_gap,
     error_table,
-    errors_of,
     predict_all,
-    smallest_of_the_large,
-    with_step_error,
+    summary_of,
 )
 
-FEWEST_SAMPLES = 5
 # A structure is flagged when its variance exceeds that of familiar ones by this much.
 DEVIATION_MARGIN = 3.0
 # SOAP, or a smaller share of the baseline, slows a search. It may leave at most this of the error.
 WORTHWHILE = 0.9
 
 Samples = Sequence[Sample]
-Corrections = tuple[Correction, Correction]  # within molecules, and between them
 
 
 @dataclass(frozen=True)
@@ -73,19 +68,16 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     graph = drawn_graph(parse_smiles(about.smiles))
     monomers, bad_monomers = screen(data.monomers, graph)
     xmers, bad_xmers = screen(data.xmers, graph)
-    train_monomers, test_monomers = _split(monomers)
-    train_xmers, test_xmers = _split(xmers)
+    train_monomers, test_monomers = split(monomers)
+    train_xmers, test_xmers = split(xmers)
     periodic, bad_crystals = screen(data.labelled_crystals, graph)
-    train_periodic, test_periodic = _split(periodic)
+    train_periodic, test_periodic = split(periodic)
     train_monomers, train_xmers, train_periodic = (
         _share(s, settings.train_share) for s in (train_monomers, train_xmers, train_periodic)
     )
-    train_crystals, test_crystals = _split(data.crystals)
-    for what, samples in (("monomers", train_monomers), ("X-mers", train_xmers)):
-        require(
-            len(samples) >= FEWEST_SAMPLES,
-            f"only {len(samples)} sound training {what} are left, and a fit needs {FEWEST_SAMPLES}",
-        )
+    train_crystals, test_crystals = split(data.crystals)
+    require_enough(train_monomers, "monomers")
+    require_enough(train_xmers, "X-mers")
 
     basis = basis_within(about, train_monomers, settings)
     offset = float(np.median([sample.correction().energy for sample in train_monomers]))
@@ -99,7 +91,7 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     share = between.baseline_share
     inter = Correction(regression.basis, between.weights, between.spread, baseline_share=share)
 
-    on_monomers = predict_all(intra, test_monomers, zero=_energy_gap(train_monomers, REFERENCE))
+    on_monomers = predict_all(intra, test_monomers, zero=energy_gap(train_monomers, REFERENCE))
     on_xmers = predict_all(inter, test_xmers)
     on_crystals = predict_all(inter, test_periodic)
     rehearsed = _rehearse(regression, test_crystals, settings.inter)
@@ -112,8 +104,8 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
         about.intra_reference,
         about.inter_reference,
         settings,
-        _summary(within, train_monomers),
-        _summary(between, train_xmers),
+        summary_of(within, train_monomers),
+        summary_of(between, train_xmers),
         error_table(on_monomers, on_xmers, on_crystals),
         crystal_error(on_monomers, on_xmers, bound_crystals, rehearsed, on_crystals),
         Domain(
@@ -125,7 +117,8 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
         sha256={},
         periodic=_periodic_summary(between, train_periodic, about),
     )
-    card, (intra, inter) = _raised(card, data, (intra, inter), monomers, xmers)
+    if higher := about.higher_reference:
+        card, intra, inter = raised_to(higher, card, intra, inter, monomers, xmers)
 
     folder.mkdir(parents=True, exist_ok=True)
     (folder / MANIFEST).unlink(missing_ok=True)
@@ -133,44 +126,6 @@ def _fit(data: TrainingSet, settings: FitSettings, folder: Path) -> Fit:
     inter.save(folder / "inter")
     write_manifest(folder / MANIFEST, replace(card, sha256=weight_hashes(folder)))
     return Fit(DeltaModel.load(folder), on_monomers, on_xmers, on_crystals)
-
-
-def _raised(
-    card: ModelCard, data: TrainingSet, first: Corrections, monomers: Samples, xmers: Samples
-) -> tuple[ModelCard, Corrections]:
-    """The model at the set's higher level, if it has one."""
-    if not (higher := data.description.higher_reference):
-        return card, first
-    graph = drawn_graph(parse_smiles(card.smiles))
-    corrections, fitted, errors, dropped = [], [], [], []
-    for correction, samples, settings, group in (
-        (first[0], monomers, card.settings.intra, "monomers"),
-        (first[1], xmers, card.settings.inter, "X-mers"),
-    ):
-        sound, unsound = screen([s for s in samples if HIGHER in s.labels], graph, HIGHER)
-        training, held_out = _split(sound)
-        raised, solution = with_step(correction, training, settings)
-        zero = _energy_gap(training, HIGHER) if group == "monomers" else 0.0
-        if held_out:
-            errors.append(errors_of(f"higher {group}", predict_all(raised, held_out, HIGHER, zero)))
-        corrections.append(raised)
-        fitted.append(_summary(solution, training))
-        dropped += [higher_dropped(each) for each in unsound + solution.outliers]
-    step = Step(card.intra_reference, card.inter_reference, *fitted)
-    return replace(
-        card,
-        intra_reference=higher.intra,
-        inter_reference=higher.inter,
-        test_errors=card.test_errors + errors,
-        crystal_error=card.crystal_error and with_step_error(card.crystal_error, step),
-        dropped=card.dropped + dropped,
-        step=step,
-    ), (corrections[0], corrections[1])
-
-
-def _energy_gap(monomers: Samples, level: str) -> float:
-    """Between a level's scale of energy and the baseline's, at the lowest monomer."""
-    return min(monomers, key=lambda sample: sample.labels[level].energy).correction(level).energy
 
 
 def _fit_between(
@@ -206,10 +161,6 @@ def _is_worthwhile(costly: Solution, simple: Solution) -> bool:
     return costly.validation_error < WORTHWHILE * simple.validation_error
 
 
-def _split(samples: Samples) -> tuple[list[Sample], list[Sample]]:
-    return [s for s in samples if not s.held_out], [s for s in samples if s.held_out]
-
-
 def _share(samples: list[Sample], share: float) -> list[Sample]:
     """At random, but so that a larger share holds a smaller one."""
     order = generator_for(0, "training share").permutation(len(samples))
@@ -224,18 +175,6 @@ def _rehearse(regression: Regression, held_out: Samples, settings: GapSettings) 
     testable = [sample for sample in held_out if {BASELINE, REHEARSAL} <= set(sample.labels)]
     rehearsal = Correction(regression.basis, solution.weights, solution.spread)
     return predict_all(rehearsal, testable, REHEARSAL)
-
-
-def _summary(solution: Solution, samples: Samples) -> Fitted:
-    used = [sample for sample in samples if sample.name in solution.validation]
-    size = smallest_of_the_large(used)
-    errors = [abs(solution.validation[sample.name]) for sample in used if sample.molecules >= size]
-    components = 3 * sum(len(sample.atoms) for sample in used)
-    sigmas = solution.energy_sigma, solution.force_sigma
-    terms = solution.terms
-    if solution.baseline_share < 1:
-        terms += f", on {solution.baseline_share:g} of the baseline's interaction"
-    return Fitted(len(used), components, *sigmas, float(TO_MEV * np.mean(errors)), terms)
 
 
 def _periodic_summary(solution: Solution, crystals: Samples, about: Description) -> Periodic | None:

@@ -9,6 +9,7 @@ import numpy as np
 from ase import Atoms
 from scipy.linalg import cho_solve, cholesky, orth, solve_triangular
 
+from ostwald_core.errors import require
 from ostwald_core.structures.molecules import find_molecules
 from ostwald_csp.labels.training_set import REFERENCE, Dropped, Sample
 from ostwald_csp.model.basis import Basis
@@ -16,6 +17,7 @@ from ostwald_csp.model.evidence import Priors, most_likely
 from ostwald_csp.model.settings import GapSettings
 
 FOLDS = 5
+FEWEST_SAMPLES = 5
 # For energies and for forces. The evidence trusts forces too much, as their errors go together.
 SIGMA_FACTORS = list(product((0.25, 1.0, 4.0), repeat=2))
 TUNED_FACTORS = [(1.0, 1.0), (1.0, 2.0), (1.0, 4.0)]
@@ -24,6 +26,13 @@ OUTLIER_EV = 0.03
 OUTLIER_TIMES_TYPICAL = 25.0
 # The noise of a crystal's energy, for each molecule, over that of a molecule in an X-mer.
 CRYSTAL_NOISE = 0.5
+
+
+def require_enough(training: Sequence[Sample], what: str) -> None:
+    require(
+        len(training) >= FEWEST_SAMPLES,
+        f"there are only {len(training)} sound training {what}, and a fit needs {FEWEST_SAMPLES}",
+    )
 
 
 @dataclass(frozen=True)

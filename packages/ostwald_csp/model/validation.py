@@ -8,8 +8,9 @@ import numpy as np
 from ostwald_core.calculation import Evaluation
 from ostwald_core.units import TO_MEV
 from ostwald_csp.labels.training_set import BASELINE, REFERENCE, Sample
-from ostwald_csp.model.card import CrystalError, Errors, Step
+from ostwald_csp.model.card import CrystalError, Errors, Fitted, Step
 from ostwald_csp.model.correction import Correction
+from ostwald_csp.model.regression import Solution
 
 LARGE_XMER = 8
 FEWEST_CRYSTALS = 4  # for a mean that says more than the estimates do
@@ -45,6 +46,23 @@ def predict_all(
     return predictions
 
 
+def energy_gap(monomers: Sequence[Sample], level: str) -> float:
+    """Between a level's scale of energy and the baseline's, at the lowest monomer."""
+    return min(monomers, key=lambda sample: sample.labels[level].energy).correction(level).energy
+
+
+def summary_of(solution: Solution, samples: Sequence[Sample]) -> Fitted:
+    used = [sample for sample in samples if sample.name in solution.validation]
+    size = _smallest_of_the_large(used)
+    errors = [abs(solution.validation[sample.name]) for sample in used if sample.molecules >= size]
+    components = 3 * sum(len(sample.atoms) for sample in used)
+    sigmas = solution.energy_sigma, solution.force_sigma
+    terms = solution.terms
+    if solution.baseline_share < 1:
+        terms += f", on {solution.baseline_share:g} of the baseline's interaction"
+    return Fitted(len(used), components, *sigmas, float(TO_MEV * np.mean(errors)), terms)
+
+
 def errors_of(group: str, predictions: Sequence[Prediction]) -> Errors:
     def force_error(errors: list[Evaluation]) -> float:
         return float(TO_MEV * np.abs(np.vstack([error.forces for error in errors])).mean())
@@ -73,7 +91,7 @@ def error_table(
     return [errors_of(group, members) for group, members in groups.items() if members]
 
 
-def smallest_of_the_large(samples: Sequence[Sample]) -> int:
+def _smallest_of_the_large(samples: Sequence[Sample]) -> int:
     """The size from which on X-mers count as large: the upper third of them, or so."""
     return sorted(sample.molecules for sample in samples)[2 * len(samples) // 3]
 
@@ -93,7 +111,7 @@ def crystal_error(
     """
     if not (monomers and xmers and crystals):
         return None
-    size = smallest_of_the_large([p.sample for p in xmers])
+    size = _smallest_of_the_large([p.sample for p in xmers])
     large = [p for p in xmers if p.sample.molecules >= size]
     factor = max(1.0, _binding(crystals) / _binding([p.sample for p in large]))
     on_large, on_monomers = _model_error(large), _model_error(monomers)
