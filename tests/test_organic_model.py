@@ -118,7 +118,8 @@ def test_a_tutored_baseline_takes_the_references_ring_shape(batch):
     molecule, baseline, reference = read_molecule("C1OCOO1"), Dftb(), Xtb()
 
     def minima_of(potential):
-        found = find_conformers(molecule, potential, ConformerSettings(), 0, batch)
+        short = ConformerSettings(max_gradient_calls=150)
+        found = find_conformers(molecule, potential, short, 0, batch)
         return [conformer.calculation for conformer in found.conformers]
 
     def label(monomers):

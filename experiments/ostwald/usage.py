@@ -53,7 +53,7 @@ Two kinds of molecule, as in 'OC(=O)C(=O)O.O.O', make a co-crystal or a salt.
   model=train       label and fit first, with the settings of `label` and `fit`
   experimental=FILE crystals to look for in the result, as a file or a folder
   trials=N          how many rigid crystals to minimise, 20,000; raise it to extend a run
-  search.most_refined=N   how many of their minima may be refined, 150; likewise
+  search.most_refined=N   how many of their minima may be refined, 150 to 1,000 by cost
   {POTENTIALS}
   packing.space_groups=[14,19]  packing.z=4
 
