@@ -18,14 +18,16 @@ from examples import dry_ice, ostwald, small_ice, summary, table
 from ostwald.landscapes.experimental import Form, mark_matches
 from ostwald.landscapes.printing import finding_sentences
 from ostwald_core.batch.calculations import relaxation
+from ostwald_core.calculation import Calculation, Status
 from ostwald_core.potentials.dftb import Dftb
+from ostwald_core.potentials.xtb import Xtb
 from ostwald_core.relaxation.settings import Relaxer
 from ostwald_core.structures.molecule_input import read_molecule
 from ostwald_core.structures.packing_rmsd import packing_rmsd
 from ostwald_core.structures.powder import reflections
 from ostwald_core.structures.reading import read_structure, read_structures
 from ostwald_core.structures.shells import Packing
-from ostwald_csp.crystals import funnel
+from ostwald_csp.crystals import allowance, funnel
 from ostwald_csp.crystals.agreement import Agreement
 from ostwald_csp.crystals.components import Component
 from ostwald_csp.crystals.packing import PackingSettings
@@ -113,6 +115,7 @@ def test_a_blind_search_finds_dry_ice_and_marks_it(tmp_path):
     ase.io.write(tmp_path / "<b>$x$.cif", dry_ice(5.5))
     search = ["csp", "O=C=O", "trials=200", "packing.max_molecules=4", "out=run"]
     done = ostwald(*search, "search.most_refined=4", "experimental=<b>$x$.cif", cwd=tmp_path)
+    assert "Refined 4 of at most about 4" in done.stderr
     rows = table(tmp_path / "run")
     (match,) = [row for row in rows if row["matches_experiment"] == "true"]
     assert match["space_group"] == "Pa-3" and float(match["packing_rmsd_a"]) < 0.5
@@ -131,13 +134,14 @@ def test_a_blind_search_finds_dry_ice_and_marks_it(tmp_path):
 
 
 def test_by_default_a_search_goes_on_while_it_is_cheap(batch, monkeypatch):
-    for name, small in {"ALWAYS_ALLOWED": 2, "CEILING": 4, "FEW_MISSED": 0}.items():
-        monkeypatch.setattr(funnel, name, small)
+    monkeypatch.setattr(allowance, "ALWAYS_ALLOWED", 2)
+    monkeypatch.setattr(allowance, "CEILING", 4)
+    monkeypatch.setattr(funnel, "FEW_MISSED", 0)
     kind, potential = read_molecule("O=C=O"), Dftb()
     only = Component(kind, 1, [relaxation(kind.atoms, potential, Relaxer())])
 
     def refined(minutes, **given):
-        monkeypatch.setattr(funnel, "NOMINAL_CPU_MINUTES", minutes)
+        monkeypatch.setattr(allowance, "CPU_SECONDS", 60 * minutes)
         settings = funnel.SearchSettings(**{"least_refined": 1, "round_size": 1, **given})
         rest = PackingSettings(max_molecules=2), settings, Relaxer(max_force=0.1), 60, 0, batch
         return funnel.funnel_search([only], potential, *rest).depth.refined
@@ -145,6 +149,17 @@ def test_by_default_a_search_goes_on_while_it_is_cheap(batch, monkeypatch):
     assert refined(minutes=10) == 4
     assert refined(minutes=1e-6) == 2
     assert refined(minutes=1e-6, least_refined=3) == refined(minutes=10, most_refined=3) == 3
+
+
+def test_the_expected_total_is_where_the_allowance_ends():
+    one_round = 16 * [Calculation(Status.CONVERGED, dry_ice(), gradient_calls=50)]
+    for potential, fewest, most in (Dftb(), 400, 800), (Xtb(), 150, 160):
+        allowed = allowance.Allowance(potential, 40, None)
+        allowed.spend(one_round)
+        expected = allowed.expected_total
+        while allowed.left > 0:
+            allowed.spend(one_round[: allowed.left])
+        assert fewest <= expected <= allowed.used <= min(expected + 16, most)
 
 
 def test_a_closer_match_further_down_the_list_is_named():

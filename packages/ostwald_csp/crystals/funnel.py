@@ -1,14 +1,15 @@
 """Minimise many rigid crystals, and refine the ones that stand a chance, with all atoms free."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from ase import Atoms
+from tqdm import tqdm
 
 from ostwald_core.batch.batch import Batch
 from ostwald_core.batch.calculations import relax_all
-from ostwald_core.calculation import Calculation
 from ostwald_core.errors import require
 from ostwald_core.potentials.base import Potential
 from ostwald_core.relaxation.settings import Relaxer
@@ -16,6 +17,7 @@ from ostwald_core.structures.matching import Fingerprint
 from ostwald_core.structures.symmetry import in_primitive_cell
 from ostwald_core.units import TO_KJ_MOL
 from ostwald_csp.crystals.agreement import Agreement
+from ostwald_csp.crystals.allowance import Allowance
 from ostwald_csp.crystals.components import Component, lattice_energy
 from ostwald_csp.crystals.landscape import Candidate, Depth, Landscape, distinct_minima
 from ostwald_csp.crystals.packing import PackingSettings
@@ -28,9 +30,6 @@ TOP = 10
 FEW_MISSED = 0.5
 # Å, between fingerprints. Starts so alike relax to one minimum, as do a conformer's bent shapes.
 ALIKE = 0.3
-# By default a search may refine this many, and goes on towards the ceiling while its time lasts.
-# With a quick model's labels and the first stage, a rigid molecule then stays within two hours.
-ALWAYS_ALLOWED, CEILING, NOMINAL_CPU_MINUTES = 150, 1000, 40
 
 
 @dataclass(frozen=True)
@@ -52,12 +51,6 @@ class SearchSettings:
         )
         require(self.each_conformer >= 0, "search.each_conformer cannot be negative")
 
-    def allowed(self, nominal_seconds: float) -> int:
-        """How many refinements there may be in all, once they have cost this much."""
-        has_time = nominal_seconds < 60 * NOMINAL_CPU_MINUTES
-        default = max(self.least_refined, CEILING if has_time else ALWAYS_ALLOWED)
-        return self.most_refined or default
-
 
 def funnel_search(
     components: Sequence[Component],
@@ -75,13 +68,12 @@ def funnel_search(
     refined: dict[int, Candidate] = {}
     trusted: dict[int, float] = {}
     order, missed, scatter = np.arange(len(rigid.minima)), 0.0, 0.0
-    spent = 0.0
-    while not (reason := _reason_to_stop(settings, len(refined), spent, missed, picker)):
-        starts = picker.take(
-            order, min(settings.round_size, settings.allowed(spent) - len(refined))
-        )
+    allowance = Allowance(potential, settings.least_refined, settings.most_refined)
+    while not (reason := _reason_to_stop(allowance, missed, picker)):
+        starts = picker.take(order, min(settings.round_size, allowance.left))
+        computed = batch.computed
         results = relax_all(batch, list(starts.values()), potential, relaxer, "refinement")
-        spent += sum(_nominal_seconds(potential, result) for result in results)
+        allowance.spend(results)
         for index, result in zip(starts, results, strict=True):
             minimum, energy = rigid.minima[index], lattice_energy(result, components)
             name = f"trial-{minimum.trial:05d}"
@@ -99,6 +91,12 @@ def funnel_search(
         order = np.array([*first, *order[~np.isin(order, first)]])
         missed = float(chances[picker.waiting].sum() * picker.new_share * len(best) / len(trusted))
         missed = max(missed, len(probes))
+        if batch.progress and batch.computed > computed:
+            tqdm.write(
+                f"Refined {allowance.used} of at most about {allowance.expected_total}. "
+                f"About {missed:.0f} of the rest would beat the present tenth.",
+                sys.stderr,
+            )
     hits = picker.hits_of_the_taken()
     candidates = [replace(candidate, times_found=hits[i]) for i, candidate in refined.items()]
     counts = len(rigid.minima), len(refined), max(refined) + 1
@@ -112,21 +110,14 @@ def funnel_search(
     )
 
 
-def _nominal_seconds(potential: Potential, result: Calculation) -> float:
-    """Not the measured time, so that a seed gives the same search on every machine."""
-    return max(result.gradient_calls, 1) * potential.nominal_crystal_seconds(result.atoms)
-
-
-def _reason_to_stop(
-    settings: SearchSettings, refined: int, spent: float, missed: float, picker: "Picker"
-) -> str:
+def _reason_to_stop(allowance: Allowance, missed: float, picker: "Picker") -> str:
     if not picker.waiting.any():
         return "every rigid minimum was refined"
-    if refined >= settings.least_refined and missed < FEW_MISSED:
+    if allowance.used >= allowance.least and missed < FEW_MISSED:
         return f"the rest are unlikely to reach the top {TOP}"
-    if refined < settings.allowed(spent):
+    if allowance.left > 0:
         return ""
-    if settings.most_refined:
+    if allowance.most:
         return "search.most_refined was reached"
     return "the default allowance was spent, and search.most_refined can go further"
 
