@@ -50,6 +50,7 @@ def stages_figure(minima: Sequence[Cells]) -> Figure:
     for cells in minima:
         point = cells["rigid_lattice_energy_kj_mol"], cells["lattice_energy_kj_mol"]
         axes.plot(*point, **STYLES[_kind(cells)])
+    axes.locator_params(axis="x", nbins=6)
     return figure
 
 
