@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ostwald_core.calculation import Calculation
-from ostwald_core.structures.matching import group_duplicates
+from ostwald_core.structures.matching import TOLERANCE, Fingerprint, group_by_energy
 from ostwald_core.units import TO_KJ_MOL
 
 SAME_ENERGY = 0.5 / TO_KJ_MOL  # for each formula unit
@@ -18,6 +19,11 @@ class Candidate:
     times_found: int = 1
     rigid_rank: int | None = None
     rigid_energy: float | None = None
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        """Kept, as a search merges its duplicates after every round."""
+        return Fingerprint.of(self.calculation.atoms)
 
 
 @dataclass(frozen=True)
@@ -42,9 +48,13 @@ class Landscape:
 
 
 def distinct_minima(candidates: Sequence[Candidate]) -> list[Candidate]:
-    sound = [(c, c.lattice_energy) for c in candidates if c.lattice_energy is not None]
-    crystals, energies = [c.calculation.atoms for c, _ in sound], [energy for _, energy in sound]
+    sound = [c for c in candidates if c.lattice_energy is not None]
+    groups = group_by_energy(
+        [c.lattice_energy or 0.0 for c in sound],
+        SAME_ENERGY,
+        lambda i, j: sound[i].fingerprint.is_within(TOLERANCE, sound[j].fingerprint),
+    )
     return [
-        replace(sound[group[0]][0], times_found=sum(sound[i][0].times_found for i in group))
-        for group in group_duplicates(crystals, energies, SAME_ENERGY)
+        replace(sound[group[0]], times_found=sum(sound[i].times_found for i in group))
+        for group in groups
     ]
