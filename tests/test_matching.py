@@ -8,7 +8,7 @@ from ase.build import make_supercell
 from scipy.spatial.transform import Rotation
 
 from examples import from_smiles
-from ostwald_core.structures.matching import group_duplicates, same_structure
+from ostwald_core.structures.matching import Fingerprint, group_duplicates, same_structure
 from ostwald_core.structures.reading import read_structures
 
 
@@ -43,7 +43,8 @@ def test_the_ices_are_distinct(shared):
         if entry.atoms.pbc.all() and entry.name != "ice_VI"
     ]
     copies = [disguised(ice, seed) for seed, ice in enumerate(ices)]
-    groups = group_duplicates(ices + copies, [0.0] * 24, energy_window=1.0)
+    prints = [Fingerprint.of(ice) for ice in ices + copies]
+    groups = group_duplicates(prints, [0.0] * 24, energy_window=1.0)
     assert sorted(groups) == [[index, index + 12] for index in range(12)]
 
 

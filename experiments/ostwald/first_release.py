@@ -23,7 +23,7 @@ from ostwald_core.randomness import generator_for
 from ostwald_core.relaxation.settings import Relaxer
 from ostwald_core.structures.bonds import describe_bond_changes
 from ostwald_core.structures.drawings import embed
-from ostwald_core.structures.matching import group_duplicates
+from ostwald_core.structures.matching import Fingerprint, group_duplicates
 from ostwald_core.structures.molecule_input import Molecule
 from ostwald_core.structures.molecules import bond_graph
 from ostwald_csp.crystals.funnel import SearchSettings
@@ -53,7 +53,8 @@ def random_start_conformers(
         r for r in relaxed if r.succeeded and molecule.stereo_smiles(r.atoms) == molecule.smiles
     ]
     require_success(minima, "relaxations that kept the stereochemistry")
-    groups = group_duplicates([m.atoms for m in minima], [m.energy for m in minima], SAME_ENERGY)
+    prints = [Fingerprint.of(m.atoms) for m in minima]
+    groups = group_duplicates(prints, [m.energy for m in minima], SAME_ENERGY)
     distinct = [minima[group[0]] for group in groups]
     return [conformer for conformer in distinct if conformer.energy <= distinct[0].energy + window]
 

@@ -80,10 +80,9 @@ def same_structure(first: Atoms, second: Atoms) -> bool:
 
 
 def group_duplicates(
-    structures: Sequence[Atoms], energies: Sequence[float], energy_window: float
+    prints: Sequence[Fingerprint], energies: Sequence[float], energy_window: float
 ) -> list[list[int]]:
     """Groups of indices in order of energy, each with its lowest member first."""
-    prints = [Fingerprint.of(atoms) for atoms in structures]
     return group_by_energy(
         energies, energy_window, lambda i, j: prints[i].is_within(TOLERANCE, prints[j])
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ostwald_core.calculation import Calculation
-from ostwald_core.structures.matching import TOLERANCE, Fingerprint, group_by_energy
+from ostwald_core.structures.matching import Fingerprint, group_duplicates
 from ostwald_core.units import TO_KJ_MOL
 
 SAME_ENERGY = 0.5 / TO_KJ_MOL  # for each formula unit
@@ -49,12 +49,8 @@ class Landscape:
 
 def distinct_minima(candidates: Sequence[Candidate]) -> list[Candidate]:
     sound = [c for c in candidates if c.lattice_energy is not None]
-    groups = group_by_energy(
-        [c.lattice_energy or 0.0 for c in sound],
-        SAME_ENERGY,
-        lambda i, j: sound[i].fingerprint.is_within(TOLERANCE, sound[j].fingerprint),
-    )
+    prints, energies = [c.fingerprint for c in sound], [c.lattice_energy or 0.0 for c in sound]
     return [
         replace(sound[group[0]], times_found=sum(sound[i].times_found for i in group))
-        for group in groups
+        for group in group_duplicates(prints, energies, SAME_ENERGY)
     ]

@@ -34,6 +34,7 @@ from ostwald_csp.labels.training_set import (
     Description,
     Sample,
     TrainingSet,
+    split,
 )
 from ostwald_csp.labels.tutoring import Tutor
 from ostwald_csp.model.correction import Correction
@@ -141,9 +142,9 @@ class _Builder:
         ]
         pool += sampler.crystal_monomers(templates)
         pool += sampler.thermal_monomers(conformers, self.levels.baseline, 2 * (train + test))
-        held_out = [sample for sample in pool if sample.held_out]
+        training, held_out = split(pool)
         order = generator_for(sampler.seed, "test monomers").permutation(len(held_out))
-        chosen = diverse([sample for sample in pool if not sample.held_out], train)
+        chosen = diverse(training, train)
         self._add("monomers", chosen + [held_out[index] for index in order[:test]])
 
     def first_round(self, templates: list[Sample]) -> None:
@@ -234,8 +235,9 @@ class _GuidedBuilder(_Builder):
             self.plan.test[1],
         )
         left = train - sum(_in_the_gas_phase(train))
-        self._tutor.learn_from([monomer for monomer in monomers if not monomer.held_out], left)
-        held_out = [monomer for monomer in monomers if monomer.held_out][: test - test // 3]
+        training, held_out = split(monomers)
+        self._tutor.learn_from(training, left)
+        held_out = held_out[: test - test // 3]
         self._add("monomers", held_out + self._tutor.test_monomers(held_out, test - len(held_out)))
         super().finish(crystals, sources)
 
